@@ -1,0 +1,49 @@
+"""Writing files so that a crash or a full disk never damages an earlier one."""
+
+import os
+import shutil
+import tempfile
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from sensors.errors import InputError
+
+
+def check_writable(path: str | os.PathLike[str]) -> None:
+    """Raise `InputError` unless `path` could be written now. Nothing is left behind."""
+    target = Path(path).resolve()
+    if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
+        reason = "it is a folder" if target.is_dir() else "it is not a writable file"
+        raise InputError(f"cannot write {path}: {reason}")
+    with _explained(path):
+        tempfile.TemporaryFile(dir=target.parent).close()
+
+
+@contextmanager
+def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
+    """Give a binary file that takes the place of `path` only once it is whole and on disk."""
+    check_writable(path)
+    target = Path(path).resolve()
+    draft = target.with_name(f".{uuid.uuid4().hex}.part")
+    try:
+        with _explained(path):
+            with draft.open("xb") as file:
+                if target.exists():
+                    shutil.copymode(target, draft)
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def _explained(path: str | os.PathLike[str]) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror or error}") from error

@@ -1,0 +1,1 @@
+"""The shipped scenario scripts; `mark1 scenarios` lists them."""
