@@ -1,0 +1,72 @@
+"""Widrow and Hoff's adaptive linear neuron (1960)."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mark1.lineage.descent import Descent
+from mark1.lineage.examples import Floats
+from mark1.lineage.history import Layer, Step
+from mark1.lineage.single_layer import SingleLayer, nudge, weighted_sum
+from mark1.lineage.wording import factor, number
+from sensors.jit import kernel
+
+
+@dataclass(kw_only=True, eq=False)
+class Adaline(Descent, SingleLayer):
+    """A unit that learns from its sum, before any threshold: the least-mean-squares rule.
+
+        y = w · x + b
+        w += α (t − y) x        b += α (t − y)
+
+    x is the input, α the `rate`, and t the target: a value, or −1 or +1 for a class. Each step
+    goes down the slope of (t − y)², so the weights approach the least-squares fit. `weights`
+    and `bias` are always in the units of your own numbers.
+    """
+
+    name = "Adaline"
+    error_name = "mean squared error"
+    off = -1.0
+
+    def signals(self, inputs: NDArray[Any]) -> list[Floats]:
+        return [self._sums(inputs)]
+
+    def _line(self) -> Layer:
+        weights, biases = self.layers[0]
+        weights = weights / np.reshape(self.input_scale.size, (-1, 1))
+        biases = biases - (np.reshape(self.input_scale.centre, (-1, 1)) * weights).sum(axis=0)
+        return Layer(weights * self.output_scale.size, self.output_scale.undo(biases))
+
+    def _safe_rate(self, inputs: NDArray[Any]) -> float:
+        """A step removes α (|x|² + 1) of its example's error: at most a fifth, with this rate."""
+        return 0.2 / (1 + np.einsum("ij,ij->i", inputs, inputs, dtype=float).max())
+
+    def _learn(self, order: NDArray[np.int64], errors: Floats) -> None:
+        examples = self.examples
+        _descend(self._units, examples.inputs, examples.targets, order, self._rates(), errors)
+
+    def _arithmetic(self, step: Step) -> list[str]:
+        unit = self._telling_unit(step)
+        target, output = step.targets[unit], step.signals[0][unit]
+        amount = f"{number(step.rate)}×{factor(target - output)}"
+        return [
+            self._sum_in_words(step, unit),
+            f"t − y = {number(target)} − {factor(output)} = {number(target - output)}",
+            *self._updates_in_words(step, unit, lambda x: f"{amount}×{x}"),
+        ]
+
+
+@kernel
+def _descend(
+    units: Floats, inputs: NDArray[Any], targets: Floats, order: Any, rates: Any, errors: Floats
+) -> None:
+    first_rate, fall, steps = rates
+    for step, example in enumerate(order):
+        rate = first_rate - fall * (steps + step)
+        errors[step] = 0.0
+        for unit in range(len(units)):
+            miss = targets[example, unit] - weighted_sum(units, unit, inputs, example)
+            nudge(units, unit, inputs, example, rate * miss)
+            errors[step] += miss * miss / len(units)

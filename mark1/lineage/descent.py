@@ -1,0 +1,78 @@
+"""What the two gradient learners, Adaline and the network, have in common."""
+
+from abc import abstractmethod
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mark1.lineage.examples import Examples, Scale, look_like_values
+from mark1.lineage.model import Model
+from mark1.lineage.wording import check, check_choice
+from sensors.errors import InputError
+
+_RUNAWAY = 1e12
+"""How many times the largest squared target an error must be to count as divergence."""
+
+
+@dataclass(kw_only=True, eq=False)
+class Descent(Model):
+    """A model that steps down the slope of its error, and can fit values as well as classes.
+
+    Args:
+        rate: The step size. With one given, the rule meets your numbers exactly as they are.
+            With none, inputs and values are brought within ±1, and a safe rate is chosen
+            that falls to nothing by the last step.
+        final_rate: Let the rate fall steadily to this.
+        task: "classes" or "values". "auto" takes fractions, and whole numbers that seldom
+            repeat, as values.
+    """
+
+    rate: float | None = None
+    final_rate: float | None = None
+    task: Literal["auto", "classes", "values"] = "auto"
+    shuffle: bool = True
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check("rate", self.rate, 1e-30, 1e9)
+        check("final_rate", self.final_rate, 0, 1e9)
+        check_choice("task", self.task, ("auto", "classes", "values"))
+
+    @abstractmethod
+    def _safe_rate(self, inputs: NDArray[Any]) -> float: ...
+
+    def _examples(self, rows: NDArray[Any], labels: NDArray[Any]) -> Examples:
+        if self.rate is None:
+            self.input_scale = Scale.fitting(rows)
+            rows = self.input_scale.apply(rows)
+        if self.task == "values" or (self.task == "auto" and look_like_values(labels)):
+            examples = Examples(rows, self._value_targets(labels))
+        else:
+            examples = super()._examples(rows, labels)
+        self._first_rate = float(self.rate or self._safe_rate(rows))
+        self._ceiling = _RUNAWAY * max(1.0, float(np.abs(examples.targets).max())) ** 2
+        return examples
+
+    def _value_targets(self, labels: NDArray[Any]) -> NDArray[Any]:
+        if labels.dtype.kind == "U" or np.abs(labels).max() > 1e100:
+            raise InputError("values to fit must be numbers, and no larger than 1e100")
+        self.classes = None
+        values = np.array(labels.reshape(len(labels), -1), float, order="C")
+        if self.rate is None:
+            self.output_scale = Scale.fitting(values)
+        return self.output_scale.apply(values)
+
+    def _rates(self) -> tuple[float, float, int]:
+        """For the kernels: the first rate, its fall with each step, and the steps so far."""
+        steady = self.final_rate is None and self.rate is not None
+        fall = 0.0 if steady else (self._first_rate - (self.final_rate or 0)) / self.total_steps
+        return self._first_rate, fall, self.steps
+
+    def _rate(self) -> float:
+        rate, fall, steps = self._rates()
+        return rate - fall * steps
+
+    def _error_ceiling(self) -> float:
+        return self._ceiling

@@ -1,0 +1,70 @@
+"""Hebbian learning (1949)."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mark1.lineage.examples import Examples, Floats, Scale
+from mark1.lineage.history import Step
+from mark1.lineage.single_layer import TIE, SingleLayer, nudge, weighted_sum
+from mark1.lineage.wording import factor, number, numbers
+from sensors.jit import kernel
+
+
+@dataclass(kw_only=True, eq=False)
+class Hebb(SingleLayer):
+    """A threshold unit that strengthens each weight whose input agrees with the target.
+
+        y = +1 if w · x + b > 0, else −1
+        w += x t        b += t
+
+    x is the input and t its target, −1 or +1. Inputs that are all 0 or 1 are read as −1 and +1,
+    and the weights apply to those. The rule never looks at its own answer, so one pass teaches
+    it all that it will ever know.
+    """
+
+    epochs: int | None = 1
+
+    name = "Hebb's rule"
+    error_name = "share of mistakes"
+    off = -1.0
+
+    @property
+    def stopped(self) -> str | None:
+        if not self.done or self.steps % self.pass_length:
+            return super().stopped
+        inputs, targets = self.examples.inputs, self.examples.targets
+        wanted = targets[:, 0] > 0 if targets.shape[1] == 1 else targets.argmax(axis=1)
+        right = np.count_nonzero(self._winners(inputs) == wanted)
+        return f"has seen every example, and gets {right:,} of {len(inputs):,} right"
+
+    def _examples(self, rows: NDArray[Any], labels: NDArray[Any]) -> Examples:
+        if ((rows == 0) | (rows == 1)).all():
+            self.input_scale = Scale(np.float32(0.5), np.float32(0.5))
+        return super()._examples(self.input_scale.apply(rows), labels)
+
+    def _learn(self, order: NDArray[np.int64], errors: Floats) -> None:
+        _associate(self._units, self.examples.inputs, self.examples.targets, order, errors)
+
+    def _arithmetic(self, step: Step) -> list[str]:
+        unit = int(step.targets.argmax())
+        target = step.targets[unit]
+        return [
+            f"x = {numbers(step.inputs)}, t = {number(target)}: add x×t, right or wrong",
+            *self._updates_in_words(step, unit, lambda x: f"{x}×{factor(target)}"),
+        ]
+
+
+@kernel
+def _associate(
+    units: Floats, inputs: NDArray[Any], targets: Floats, order: Any, errors: Floats
+) -> None:
+    for step, example in enumerate(order):
+        errors[step] = 0.0
+        for unit in range(len(units)):
+            target = targets[example, unit]
+            if (weighted_sum(units, unit, inputs, example) > TIE) != (target > 0):
+                errors[step] = 1.0
+            nudge(units, unit, inputs, example, target)

@@ -1,0 +1,295 @@
+"""What every model of the lineage can do: fit, step, rewind and predict."""
+
+import copy
+import math
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from mark1.lineage import examples, schedule
+from mark1.lineage.examples import UNSCALED, Examples, Floats
+from mark1.lineage.history import Checkpoint, History, Layer, Step
+from mark1.lineage.wording import check, counted
+from sensors.deck import Deck
+from sensors.errors import InputError
+
+if TYPE_CHECKING:
+    from sensors.camera import Framing
+
+Outcome = Literal["converged", "finished", "unsettled", "diverged"]
+MAX_EPOCHS = 10_000_000
+_LONGEST_STRETCH = 1 << 14
+"""Steps in one call of a kernel, and so between checkpoints."""
+_WORK_IN_A_STRETCH = 1 << 28
+
+
+@dataclass(kw_only=True, eq=False)
+class Model(ABC):
+    """The common interface. `fit` learns all at once; `start` then `step` or `advance` go slowly.
+
+    Args:
+        epochs: The most passes over the examples. By default about 500,000 steps' worth,
+            between 10 and 10,000 passes.
+        max_steps: Stop after this many steps, even within a pass.
+        tolerance: Stop after a pass whose mean error is no more than this.
+        shuffle: Take the examples in a new order each pass.
+        seed: Decides that order and any random start.
+        framing: How the camera frames a deck's slides; fully, by default.
+
+    Attributes:
+        steps: Updates so far, one an example.
+        outcome: None while learning, then "converged", "finished", "unsettled" or "diverged".
+        classes: The labels in order, or None when fitting values.
+        history: Every step so far, and the error of each pass.
+    """
+
+    epochs: int | None = None
+    max_steps: int | None = None
+    tolerance: float = 0.0
+    shuffle: bool = False
+    seed: int = 0
+    framing: "Framing | None" = None
+
+    name: ClassVar[str]
+    error_name: ClassVar[str]
+    off: ClassVar[float] = 0.0
+    """The target of an output that should not fire."""
+
+    def __post_init__(self) -> None:
+        check("epochs", self.epochs, 1, MAX_EPOCHS, whole=True)
+        check("max_steps", self.max_steps, 1, whole=True)
+        check("tolerance", self.tolerance, 0)
+        check("seed", self.seed, 0, 2**63 - 1, whole=True)
+        self.steps = self.total_steps = 0
+        self.outcome: Outcome | None = None
+        self.classes: NDArray[Any] | None = None
+        self.input_scale = self.output_scale = UNSCALED
+        self.parameters = self.totals = np.empty(0)
+        self.pass_length = 1
+        self._checkpoints: list[Checkpoint] = []
+
+    # What each model supplies.
+
+    @property
+    @abstractmethod
+    def layers(self) -> list[Layer]:
+        """The weights and biases, as views of `parameters`."""
+
+    @abstractmethod
+    def signals(self, inputs: NDArray[Any]) -> list[Floats]:
+        """Each layer's outputs for rows that are already in the model's own units."""
+
+    @abstractmethod
+    def _first_parameters(self, inputs: int, outputs: int) -> Floats: ...
+
+    @abstractmethod
+    def _learn(self, order: NDArray[np.int64], errors: Floats) -> None:
+        """Take a step on each example in `order`, and write down its error."""
+
+    @abstractmethod
+    def _arithmetic(self, step: Step) -> list[str]: ...
+
+    @abstractmethod
+    def _winners(self, inputs: NDArray[Any]) -> NDArray[Any]:
+        """The place in `classes` of each row's answer."""
+
+    # Learning.
+
+    def fit(self, points: ArrayLike | Deck, labels: ArrayLike | None = None) -> Self:
+        """Learn afresh until a stopping rule is met. Raises `InputError` if the weights diverge."""
+        self.start(points, labels).advance(self.total_steps)
+        if self.outcome == "diverged":
+            raise InputError(f"{self.name} {self.stopped}")
+        return self
+
+    def start(self, points: ArrayLike | Deck, labels: ArrayLike | None = None) -> Self:
+        """Take the examples and set the starting weights, ready for the first step."""
+        rows = self._rows(points)
+        self.input_scale = self.output_scale = UNSCALED
+        self.examples = self._examples(rows, _labels(points, labels, len(rows)))
+        self.parameters = self._first_parameters(rows.shape[1], self.examples.targets.shape[1])
+        self.pass_length, epochs = self._plan()
+        self.total_steps = min(
+            epochs * self.pass_length, self.max_steps or epochs * self.pass_length
+        )
+        self.totals = np.empty(self.total_steps // self.pass_length + 1)
+        self.steps, self.outcome = 0, None if self.total_steps else "finished"
+        self._checkpoints = [Checkpoint(0, self.parameters.copy(), 0.0)]
+        return self
+
+    def advance(self, steps: int) -> int:
+        """Take up to `steps` steps; return how many were taken."""
+        self._require_start()
+        first, last = self.steps, min(self.steps + steps, self.total_steps)
+        work = len(self.parameters) * len(self.examples) // self.pass_length
+        longest = max(1, min(_LONGEST_STRETCH, _WORK_IN_A_STRETCH // work))
+        while self.steps < last and not self.outcome:
+            if self.steps - self._checkpoints[-1].steps >= longest:
+                total = float(self.totals[self.passes])
+                self.history.keep(Checkpoint(self.steps, self.parameters.copy(), total))
+            self._stretch(min(last - self.steps, longest, 512 + 3 * self.steps))
+        return self.steps - first
+
+    def step(self) -> Step:
+        """Take one step and return its record."""
+        self._require_start()
+        if self.outcome:
+            raise InputError(f"there is no next step: {self.name} {self.stopped}")
+        before = copy.copy(self)
+        before.parameters = self.parameters.copy()
+        order, errors = self._stretch(1)
+        example = int(order[0])
+        inputs = self.examples.inputs[example].astype(float)
+        after = [Layer(weights.copy(), biases.copy()) for weights, biases in self.layers]
+        step = Step(
+            before.steps + 1, example, inputs, self.examples.targets[example].copy(),
+            [signal[0] for signal in before.signals(inputs[None])],
+            float(errors[0]), before._rate(), before.layers, after,
+        )  # fmt: skip
+        return replace(step, arithmetic=tuple(self._arithmetic(step)))
+
+    def rewind(self, steps: int = 0) -> Self:
+        """Go back to how things stood after `steps` steps. Going on repeats the same run."""
+        self._require_start()
+        check("steps", steps, 0, self.steps, whole=True)
+        if steps < self.steps:
+            checkpoint = self.history.forget_after(steps)
+            self.steps, self.outcome = checkpoint.steps, None
+            self.parameters = checkpoint.parameters.copy()
+            self.totals[self.passes] = checkpoint.error_so_far
+            self.advance(steps - self.steps)
+        return self
+
+    def at(self, steps: int) -> Self:
+        """A copy of the model as it stood after `steps` steps."""
+        twin = copy.copy(self)
+        twin.parameters, twin.totals = self.parameters.copy(), self.totals.copy()
+        twin._checkpoints = list(self._checkpoints)
+        return twin.rewind(steps)
+
+    @property
+    def history(self) -> History:
+        return History(self, self._checkpoints)
+
+    @property
+    def passes(self) -> int:
+        """Finished passes over the examples."""
+        return self.steps // self.pass_length
+
+    @property
+    def done(self) -> bool:
+        return self.outcome is not None
+
+    @property
+    def converged(self) -> bool:
+        return self.outcome == "converged"
+
+    @property
+    def stopped(self) -> str | None:
+        """Why learning ended, in words; None until it has."""
+        if self.outcome is None:
+            return None
+        if self.outcome == "diverged":
+            return f"diverged at step {self.steps + 1:,}: lower the rate or scale the inputs down"
+        if not self.passes or self.steps % self.pass_length:
+            return f"reached its limit of {counted(self.steps, 'step')}"
+        error = f"{self.error_name} {self.totals[self.passes - 1] / self.pass_length:.3g}"
+        return f"{self.outcome} after {counted(self.passes, 'pass')}, with {error}"
+
+    # Answering.
+
+    def output(self, points: ArrayLike | Deck) -> Floats:
+        """The last layer's outputs: (n,) for one output unit, otherwise (n, units)."""
+        outputs = self.output_scale.undo(self.signals(self._inputs(points))[-1])
+        return outputs[:, 0] if outputs.shape[1] == 1 else outputs
+
+    def predict(self, points: ArrayLike | Deck) -> NDArray[Any]:
+        """An answer for each row: a label of the kind that was taught, or a value."""
+        if self.classes is None:
+            return self.output(points)
+        return self.classes[self._winners(self._inputs(points))]
+
+    def accuracy(self, points: ArrayLike | Deck, labels: ArrayLike | None = None) -> float:
+        """The share of these examples that the model labels rightly."""
+        answers = self.predict(points)
+        if self.classes is None:
+            raise InputError("this model gives values, not classes: use mean_squared_error")
+        wanted = _labels(points, labels, len(answers))
+        if wanted.ndim != 1 or not np.isin(wanted, self.classes).any():
+            raise InputError(f"none of these labels is among the model's {self.classes.tolist()}")
+        return float(np.mean(answers == wanted))
+
+    def mean_squared_error(self, points: ArrayLike, values: ArrayLike) -> float:
+        """The mean squared difference between the model's outputs and `values`."""
+        outputs = self.output(points)
+        wanted = examples.as_labels(values, len(outputs))
+        if wanted.dtype.kind == "U" or wanted.shape != outputs.shape:
+            raise InputError(f"the values must be numbers of shape {outputs.shape}")
+        return float(np.mean((outputs - wanted) ** 2))
+
+    # The machinery.
+
+    def _examples(self, rows: NDArray[Any], labels: NDArray[Any]) -> Examples:
+        self.classes, places = examples.find_classes(labels)
+        return Examples(rows, examples.class_targets(places, len(self.classes), self.off))
+
+    def _plan(self) -> tuple[int, int]:
+        """The steps in a pass, and the most passes."""
+        count = len(self.examples)
+        return count, self.epochs or min(max(500_000 // count, 10), 10_000)
+
+    def _rate(self) -> float:
+        return 1.0
+
+    def _error_ceiling(self) -> float:
+        """An error above this means that the weights have run away."""
+        return math.inf
+
+    def _outcome_at_limit(self) -> Outcome:
+        return "finished"
+
+    def _stretch(self, count: int) -> tuple[NDArray[np.int64], Floats]:
+        """Run the kernel for `count` steps, and again for fewer if it should have stopped early."""
+        order, errors = np.empty(count, np.int64), np.empty(count)
+        deck = np.empty(self.pass_length, np.int64)
+        schedule.fill_order(order, self.steps, deck, bool(self.shuffle), self.seed)
+        before = self.parameters.copy()
+        self._learn(order, errors)
+        kept, verdict = schedule.tally(
+            errors, self.steps, self.pass_length, self.totals,
+            float(self.tolerance), self._error_ceiling(),
+        )  # fmt: skip
+        if kept < count:
+            self.parameters[:] = before
+            self._learn(order[:kept], errors[:kept])
+        self.steps += kept
+        if verdict != schedule.GOING:
+            self.outcome = "converged" if verdict == schedule.SETTLED else "diverged"
+        elif self.steps == self.total_steps:
+            self.outcome = self._outcome_at_limit()
+        return order, errors
+
+    def _rows(self, points: ArrayLike | Deck, width: int | None = None) -> NDArray[Any]:
+        if isinstance(points, Deck):
+            from sensors.camera import FULL_FRAMING, retinas
+
+            points = retinas(points, self.framing or FULL_FRAMING)
+        return examples.as_rows(points, width)
+
+    def _inputs(self, points: ArrayLike | Deck) -> NDArray[Any]:
+        if not len(self.parameters):
+            self._require_start()
+        return self.input_scale.apply(self._rows(points, len(self.layers[0].weights)))
+
+    def _require_start(self) -> None:
+        if not self._checkpoints:
+            raise InputError(f"{self.name} has no examples yet: call fit or start first")
+
+
+def _labels(points: ArrayLike | Deck, labels: ArrayLike | None, count: int) -> NDArray[Any]:
+    if labels is None and isinstance(points, Deck):
+        labels = np.array(points.classes)[points.targets]
+    return examples.as_labels(labels, count)

@@ -1,0 +1,94 @@
+"""Rosenblatt's perceptron rule (1958)."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mark1.lineage.examples import Floats
+from mark1.lineage.history import Step
+from mark1.lineage.model import Outcome
+from mark1.lineage.single_layer import TIE, SingleLayer, nudge, weighted_sum
+from mark1.lineage.wording import check, check_choice, counted, factor, number
+from sensors.jit import kernel
+
+
+@dataclass(eq=False)
+class Perceptron(SingleLayer):
+    """A threshold unit that changes its weights only when it is wrong.
+
+        y = 1 if w · x + b > 0, else 0
+        w += α (t − y) x        b += α (t − y)
+
+    x is the input, t its target (0 or 1) and α the `rate`. It stops after a pass without a
+    mistake, or with a share of mistakes within `tolerance`, or at `epochs` or `max_steps`.
+
+    Args:
+        initial: "zero" weights, or small "random" ones.
+    """
+
+    rate: float = 0.1
+    initial: Literal["zero", "random"] = "zero"
+
+    name = "The perceptron rule"
+    error_name = "share of mistakes"
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check("rate", self.rate, 1e-9, 1e9)
+        check_choice("initial", self.initial, ("zero", "random"))
+
+    @property
+    def corrections(self) -> int:
+        """The mistakes corrected so far."""
+        return round(self.totals[: -(-self.steps // self.pass_length)].sum())
+
+    @property
+    def stopped(self) -> str | None:
+        if self.outcome != "unsettled" or self.steps % self.pass_length:
+            return super().stopped
+        mistakes = counted(round(self.totals[self.passes - 1]), "mistake")
+        return (
+            f"never settled: {mistakes} in pass {self.passes:,}; perhaps no line parts the classes"
+        )
+
+    def _first_parameters(self, inputs: int, outputs: int) -> Floats:
+        zeros = super()._first_parameters(inputs, outputs)
+        if self.initial == "zero":
+            return zeros
+        return np.random.default_rng(self.seed).uniform(-0.1, 0.1, len(zeros))
+
+    def _learn(self, order: NDArray[np.int64], errors: Floats) -> None:
+        examples = self.examples
+        _correct(self._units, examples.inputs, examples.targets, order, self._rate(), errors)
+
+    def _rate(self) -> float:
+        return float(self.rate)
+
+    def _outcome_at_limit(self) -> Outcome:
+        return "unsettled"
+
+    def _arithmetic(self, step: Step) -> list[str]:
+        unit = self._telling_unit(step)
+        target, answer = step.targets[unit], step.signals[0][unit]
+        lines = [self._sum_in_words(step, unit), f"y = {number(answer)}, t = {number(target)}"]
+        if target == answer:
+            return [lines[0], f"{lines[1]}: right, so nothing changes"]
+        amount = f"{number(step.rate)}×{factor(target - answer)}"
+        updates = self._updates_in_words(step, unit, lambda x: f"{amount}×{x}")
+        return [lines[0], f"{lines[1]}: wrong, so t − y = {number(target - answer)}", *updates]
+
+
+@kernel
+def _correct(
+    units: Floats, inputs: NDArray[Any], targets: Floats, order: Any, rate: float, errors: Floats
+) -> None:
+    for step, example in enumerate(order):
+        errors[step] = 0.0
+        for unit in range(len(units)):
+            answer = weighted_sum(units, unit, inputs, example) > TIE
+            miss = targets[example, unit] - answer
+            if miss:
+                nudge(units, unit, inputs, example, rate * miss)
+                errors[step] = 1.0

@@ -1,0 +1,108 @@
+"""One layer of weighted sums, which is all that the models before backpropagation have."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+
+from mark1.lineage.examples import Floats
+from mark1.lineage.history import Layer, Step
+from mark1.lineage.model import Model
+from mark1.lineage.wording import MOST_TERMS, factor, indexed, number
+from sensors.jit import part
+
+TIE = 1e-12
+"""A sum this small is 0 on paper (0.1 + 0.2 − 0.3), so it does not fire."""
+
+
+@numba.njit(fastmath={"reassoc", "contract"}, forceinline=True)  # Any order, so it vectorises.
+def weighted_sum(units: Floats, unit: int, inputs: NDArray[Any], example: int) -> float:
+    """w · x + b, where row `unit` of `units` holds w and then b."""
+    width = inputs.shape[1]
+    total = 0.0
+    for place in range(width):
+        total += units[unit, place] * inputs[example, place]
+    return total + units[unit, width]
+
+
+@part
+def nudge(units: Floats, unit: int, inputs: NDArray[Any], example: int, amount: float) -> None:
+    """w += amount · x and b += amount."""
+    width = inputs.shape[1]
+    for place in range(width):
+        units[unit, place] += amount * inputs[example, place]
+    units[unit, width] += amount
+
+
+@dataclass(kw_only=True, eq=False)
+class SingleLayer(Model):
+    """One unit for two classes; for more, a unit a class, and the largest sum answers."""
+
+    @property
+    def weights(self) -> Floats:
+        """(inputs,) for one unit, otherwise (inputs, units)."""
+        weights = self._line().weights
+        return weights[:, 0] if weights.shape[1] == 1 else weights
+
+    @property
+    def bias(self) -> Any:
+        """A number for one unit, otherwise (units,)."""
+        biases = self._line().biases
+        return float(biases[0]) if len(biases) == 1 else biases
+
+    @property
+    def layers(self) -> list[Layer]:
+        if not len(self.parameters):
+            self._require_start()
+        return [Layer(self._units[:, :-1].T, self._units[:, -1])]
+
+    def signals(self, inputs: NDArray[Any]) -> list[Floats]:
+        return [np.where(self._sums(inputs) > TIE, 1.0, self.off)]
+
+    @property
+    def _units(self) -> Floats:
+        return self.parameters.reshape(self._unit_count, -1)
+
+    def _line(self) -> Layer:
+        return self.layers[0]
+
+    def _sums(self, inputs: NDArray[Any]) -> Floats:
+        weights, biases = self.layers[0]
+        return inputs @ weights + biases
+
+    def _winners(self, inputs: NDArray[Any]) -> NDArray[Any]:
+        sums = self._sums(inputs)
+        return (sums[:, 0] > TIE).astype(int) if sums.shape[1] == 1 else sums.argmax(axis=1)
+
+    def _first_parameters(self, inputs: int, outputs: int) -> Floats:
+        self._unit_count = outputs
+        return np.zeros(outputs * (inputs + 1))
+
+    def _telling_unit(self, step: Step) -> int:
+        """The unit whose arithmetic is shown: the one that moved most."""
+        return int(np.abs(step.after[0].biases - step.before[0].biases).argmax())
+
+    def _sum_in_words(self, step: Step, unit: int) -> str:
+        weights, biases = step.before[0]
+        terms = [
+            f"{factor(weight)}×{factor(value)}"
+            for weight, value in zip(weights[:MOST_TERMS, unit], step.inputs, strict=False)
+        ] + ["…"] * (len(weights) > MOST_TERMS)
+        total = step.inputs @ weights[:, unit] + biases[unit]
+        name = "sum" if len(biases) == 1 else indexed("sum", unit)
+        return f"{name} = {' + '.join(terms)} + {factor(biases[unit])} = {number(total)}"
+
+    def _updates_in_words(self, step: Step, unit: int, change: Callable[[str], str]) -> list[str]:
+        """A line for each weight and the bias; `change` words the rule for a given input."""
+        (old, old_biases), (new, new_biases) = step.before[0], step.after[0]
+        rows = [
+            (indexed("w", place), old[place, unit], step.inputs[place], new[place, unit])
+            for place in range(min(len(old), MOST_TERMS))
+        ] + [("b", old_biases[unit], 1.0, new_biases[unit])]
+        return [
+            f"{name} = {number(was)} + {change(factor(value))} = {number(now)}"
+            for name, was, value, now in rows
+        ]
