@@ -1,6 +1,6 @@
 from . import figures as figures
-from .camera import Framing as Framing
-from .camera import Jitter as Jitter
+from .framing import Framing as Framing
+from .framing import Jitter as Jitter
 from .deck import Deck as Deck
 from .deck import Slide as Slide
 from .errors import InputError as InputError

@@ -1,0 +1,214 @@
+"""The A-units: each fires when its lit excitatory inputs, less its lit inhibitory ones, reach θ.
+
+The kernel works on 256 slides at once, one to a bit. It counts lit excitatory and dark inhibitory
+inputs in bit-sliced counters, since e − i ≥ θ is the same as e + (y − i) ≥ θ + y for y inhibitory
+wires. It then lists each slide's active units, which is all that the later cabinets need.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mark1.machine.plugboard import UNPLUGGED, Plugboard
+from mark1.machine.settings import Settings
+from mark1.machine.vectors import count_ones, like, load, store
+from sensors.chance import some_of, stream
+from sensors.deck import CELLS
+from sensors.errors import InputError
+from sensors.jit import kernel, part
+
+RUN = 16
+"""Lists of active units are padded to a multiple of this, with the number of units."""
+TILE = 256
+"""Slides that pass through the A-units together."""
+_WORDS = TILE // 64
+_SQUARE = 64 * _WORDS
+_STRIDE = _SQUARE + 8  # An odd number of cache lines, so that squares do not evict each other.
+_RETINA_WORDS = 7
+_DARK = 64 * _RETINA_WORDS
+_SET_BITS = np.argsort(
+    np.unpackbits(~np.arange(256, dtype=np.uint8)[:, None], axis=1, bitorder="little"),
+    kind="stable",
+).astype(np.int16)
+"""For each byte, the places of its set bits, first."""
+
+
+class Activity(NamedTuple):
+    """Slide i's active units are `units[starts[i] : starts[i] + counts[i]]`, in rising order."""
+
+    units: NDArray[np.unsignedinteger]
+    starts: NDArray[np.int64]
+    counts: NDArray[np.int64]
+
+    def of(self, slide: int) -> NDArray[np.unsignedinteger]:
+        """The active units of one slide."""
+        return self.units[self.starts[slide] :][: self.counts[slide]]
+
+
+def pack(cells: NDArray[np.bool_]) -> NDArray[np.uint64]:
+    """Turn (n, 400) photocell states into the (n, 7) words that the A-units read."""
+    packed = np.zeros((len(cells), 8 * _RETINA_WORDS), np.uint8)
+    packed[:, : CELLS // 8] = np.packbits(cells.ravel(), bitorder="little").reshape(-1, CELLS // 8)
+    return packed.view(np.uint64)
+
+
+class AssociationUnits:
+    """The threshold units behind a plugboard.
+
+    Attributes:
+        broken: Units put out of action by hand.
+        failed: Those and the units lost to wear. None of them ever fires.
+    """
+
+    def __init__(self, plugboard: Plugboard, settings: Settings, seed: int) -> None:
+        self.plugboard, self.threshold = plugboard, settings.threshold
+        self.broken = np.zeros(settings.units, bool)
+        self._worn_out = some_of(
+            stream(seed, "failed units"), settings.units, settings.failed_units
+        )
+        self._wired_for: NDArray | None = None
+        self._sources = np.empty((0, 0), np.uint16)
+
+    @property
+    def failed(self) -> NDArray[np.bool_]:
+        return self.broken | self._worn_out
+
+    def set_broken(self, unit: int | NDArray, broken: bool = True) -> None:
+        """Break or mend one unit, or an array of them."""
+        try:
+            self.broken[unit] = broken
+        except IndexError:
+            raise InputError(f"A-units are numbered 0 to {len(self.broken) - 1}") from None
+        self._wired_for = None
+
+    def room(self, slides: int) -> NDArray[np.unsignedinteger]:
+        """Memory enough for the activity of so many slides. Only the part used is ever touched."""
+        units = len(self.broken)
+        return np.empty(slides * (units + RUN) + 64, np.uint16 if units < 2**16 else np.uint32)
+
+    def fire(self, retinas: NDArray[np.uint64], room: NDArray | None = None) -> Activity:
+        """Find the active units for packed retinas, listing them in `room` if that is given."""
+        wires = self.plugboard.connected
+        if self._wired_for is not wires:
+            self._sources, self._wired_for = self._rows_read(wires), wires
+        count = len(retinas)
+        room = self.room(count) if room is None else room
+        activity = Activity(room, np.empty(count + 1, np.int64), np.empty(count, np.int64))
+        needed = self.threshold + self.plugboard.inhibitory.shape[1]
+        _fire(retinas, self._sources, needed, len(wires), *activity)
+        return activity
+
+    def _rows_read(self, wires: NDArray) -> NDArray[np.uint16]:
+        """Each wire's row in the kernel's table of lit, then dark, cells; padded to 64 units."""
+        sources = np.full((-(-len(wires) // 64) * 64, wires.shape[1]), UNPLUGGED, np.uint16)
+        live = sources[: len(wires)]
+        live[:] = wires
+        live[:, self.plugboard.excitatory.shape[1] :] += _DARK
+        live[self.failed] = UNPLUGGED
+        return sources
+
+
+@kernel
+def _fire(
+    retinas: NDArray,
+    sources: NDArray,
+    needed: int,
+    padding: int,
+    units: NDArray,
+    starts: NDArray,
+    counts: NDArray,
+) -> None:
+    """Fill `units`, `starts` and `counts` as `Activity` describes them."""
+    squares = len(sources) // 64
+    cells = np.zeros(2 * _DARK * _WORDS, np.uint64)
+    fired = np.empty(squares * _STRIDE, np.uint64)
+    starts[0] = 0
+    for first in range(0, len(retinas), TILE):
+        slides = min(TILE, len(retinas) - first)
+        for slide in range(slides):
+            for word in range(_RETINA_WORDS):
+                cells[word * _SQUARE + slide] = retinas[first + slide, word]
+        for word in range(_RETINA_WORDS):
+            _transpose(cells, word * _SQUARE)
+        for word in range(_DARK * _WORDS):
+            cells[_DARK * _WORDS + word] = ~cells[word]
+
+        for square in range(squares):
+            for row in range(64):
+                firing = _reaches(cells, sources, square * 64 + row, needed)
+                store(fired, square * _STRIDE + row * _WORDS, firing)
+            _transpose(fired, square * _STRIDE)
+
+        for slide in range(slides):
+            start = starts[first + slide]
+            end = _list_bits(fired, slide, squares, units, start)
+            store(units, end, like(load(units, end, RUN), padding))
+            counts[first + slide] = end - start
+            starts[first + slide + 1] = (end + RUN - 1) // RUN * RUN
+
+
+@part
+def _reaches(cells: NDArray, sources: NDArray, unit: int, needed: int) -> NDArray:
+    """For each of 256 slides, whether at least `needed` (1 to 64) of the unit's rows are set.
+
+    A counter starts `needed` short of overflowing; its last carry is the answer.
+    """
+    fired = like(load(cells, 0, _WORDS), 0)
+    ones, twos, fours = _digits(fired, -needed)
+    eights, sixteens, thirty_twos = _digits(fired, -needed >> 3)
+    for wire in range(sources.shape[1]):
+        carry = load(cells, sources[np.uint64(unit), wire] * _WORDS, _WORDS)
+        ones, twos, fours, carry = _count(ones, twos, fours, carry)
+        if needed > 8:
+            eights, sixteens, thirty_twos, carry = _count(eights, sixteens, thirty_twos, carry)
+        fired = fired | carry
+    return fired
+
+
+@part
+def _digits(model: NDArray, number: int) -> tuple:
+    return (
+        like(model, -(number & 1)),
+        like(model, -(number >> 1 & 1)),
+        like(model, -(number >> 2 & 1)),
+    )
+
+
+@part
+def _count(low: NDArray, middle: NDArray, high: NDArray, carry: NDArray) -> tuple:
+    low, carry = low ^ carry, low & carry
+    middle, carry = middle ^ carry, middle & carry
+    return low, middle, high ^ carry, high & carry
+
+
+@kernel
+def _transpose(words: NDArray, start: int) -> None:
+    """Transpose four interleaved squares of 64 × 64 bits in place, by swapping ever smaller blocks."""
+    size, pattern = 32, 0xFFFFFFFF
+    while size:
+        mask = like(load(words, start, _WORDS), pattern)
+        shift = like(mask, size)
+        for pair in range(32):
+            upper = start + (pair + (pair & -size)) * _WORDS
+            lower = upper + size * _WORDS
+            above, below = load(words, upper, _WORDS), load(words, lower, _WORDS)
+            differ = ((above >> shift) ^ below) & mask
+            store(words, upper, above ^ (differ << shift))
+            store(words, lower, below ^ differ)
+        size >>= 1
+        pattern ^= pattern << size
+
+
+@part
+def _list_bits(fired: NDArray, place: int, squares: int, units: NDArray, end: int) -> int:
+    """Append the numbers of one slide's set bits to `units`, a byte at a time, without branching."""
+    first = like(load(units, 0, 8), 0)
+    for square in range(squares):
+        word = np.int64(fired[np.uint64(square * _STRIDE + place)])
+        for shift in range(0, 64, 8):
+            byte = word >> shift & 255
+            store(units, end, first + like(first, load(_SET_BITS, byte * 8, 8)))
+            end += count_ones(byte)
+            first = first + like(first, 8)
+    return end

@@ -1,0 +1,44 @@
+"""Turns the `framing` and `jitter` settings, which may be "auto", into the camera's own."""
+
+from msgspec import Struct
+
+from mark1.machine.settings import Settings
+from sensors.choice import choose_framing, choose_jitter
+from sensors.deck import Deck
+from sensors.framing import FULL_FRAMING, NO_FRAMING, Framing, Jitter
+
+
+class CameraSetup(Struct, forbid_unknown_fields=True):
+    """What the first training deck called for, and why.
+
+    A choice then stays, since the potentiometers have learned figures that were framed that way.
+    """
+
+    chosen_framing: Framing | None = None
+    chosen_jitter: Jitter | None = None
+    reasons: tuple[str, ...] = ()
+
+    def consider(self, deck: Deck, settings: Settings) -> None:
+        """Choose from `deck` whatever is "auto" and not yet chosen."""
+        if settings.framing == "auto" and self.chosen_framing is None:
+            self.chosen_framing, reasons = choose_framing(deck)
+            self.reasons += reasons
+        if settings.jitter == "auto" and self.chosen_jitter is None:
+            self.chosen_jitter, reasons = choose_jitter(deck, self.framing(settings))
+            self.reasons += reasons
+
+    def framing(self, settings: Settings) -> Framing:
+        """The framing in force."""
+        if isinstance(settings.framing, Framing):
+            return settings.framing
+        if settings.framing == "auto":
+            return self.chosen_framing or FULL_FRAMING
+        return NO_FRAMING if settings.framing == "off" else FULL_FRAMING
+
+    def jitter(self, settings: Settings) -> Jitter:
+        """The jitter in force."""
+        if isinstance(settings.jitter, Jitter):
+            return settings.jitter
+        if settings.jitter == "auto":
+            return self.chosen_jitter or Jitter()
+        return Jitter().times(settings.jitter)

@@ -1,0 +1,106 @@
+"""The path from a deck to the A-units: camera, photocells and plugboard, a batch at a time."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mark1.machine.association import TILE, Activity, pack
+from mark1.machine.conveyor import ahead, batches
+from sensors.camera import expose
+from sensors.chance import stream
+from sensors.deck import CELLS, Deck
+from sensors.framing import NO_FRAMING, NO_JITTER, Jitter
+from sensors.plates import Plates, develop_into
+
+if TYPE_CHECKING:
+    from mark1.machine.machine import Machine
+
+_BATCH = 4096
+_BATCH_WORK = 2**24
+"""Slides × A-units in a batch: enough to hide Python's overhead, few enough to stay in cache."""
+_LONGEST_WORK = 2**28
+"""Slides × potentiometers in a batch, so that even the largest machine soon notices Ctrl-C."""
+
+
+class Feed:
+    """Shows a deck to a machine whose settings stay as they are.
+
+    Args:
+        machine: Whose camera, photocells and A-units to use.
+        deck: The slides.
+        purpose: Names the random streams, so that testing and training draw different noise.
+    """
+
+    def __init__(self, machine: Machine, deck: Deck, purpose: str) -> None:
+        self._machine, self._deck = machine, deck
+        self._framing = NO_FRAMING if deck.are_retinas else machine.framing
+        self._jitter_key = stream(machine.seed, "jitter", purpose)
+        self._noise_key = stream(machine.seed, "photocells", purpose)
+        self._rooms: list[NDArray] = []
+        self._still_retinas: NDArray[np.uint64] | None = None
+        units = machine.settings.units
+        size = min(max(_BATCH_WORK // units // TILE, 1) * TILE, _BATCH)
+        self.batch = max(min(size, _LONGEST_WORK // (units * machine.response.count)), 1)
+
+    def prepare(self, jitter: Jitter, repeatedly: bool = False) -> None:
+        """Do now, on all cores, the work that every later call with this jitter would share."""
+        if jitter != NO_JITTER or not self._deck.are_retinas:
+            self._plates  # noqa: B018
+        still = jitter == NO_JITTER and self._machine.photocells.steady
+        if repeatedly and still and self._still_retinas is None:
+            every = np.arange(len(self._deck))
+            pieces = [every[batch] for batch in batches(len(every), 1024)]
+            packed = ahead(self.retinas, pieces, self._machine.threads)
+            self._still_retinas = np.concatenate(list(packed))
+
+    def retinas(
+        self,
+        slides: NDArray[np.int64],
+        jitter: Jitter = NO_JITTER,
+        tick: int = 0,
+        previous: int | None = None,
+        look: int | None = None,
+    ) -> NDArray[np.uint64]:
+        """Packed retinas for `slides`, shown in turn from time `tick`, after slide `previous`.
+
+        Jitter is fresh at each tick or, given the number of a `look`, the same for every slide.
+        """
+        if self._still_retinas is not None and jitter == NO_JITTER:
+            return self._still_retinas.take(slides, axis=0)
+        photocells = self._machine.photocells
+        lagging = previous is not None and photocells.lag > 0
+        shown = np.append(previous, slides) if previous is not None and lagging else slides
+        if self._deck.are_retinas and jitter == NO_JITTER:
+            light = self._deck.ink.take(shown, axis=0).reshape(-1, CELLS)
+        else:
+            ticks = np.arange(tick - lagging, tick + len(slides))
+            draws = ticks if look is None else np.full_like(ticks, look)
+            light = expose(self._plates, shown, self._framing, jitter, self._jitter_key, draws)
+        before = light[0] if lagging else None
+        return pack(photocells.sense(light[lagging:], before, self._noise_key, tick))
+
+    def fire(self, retinas: NDArray[np.uint64]) -> Activity:
+        """The A-units' activity for at most `batch` retinas. Hand it back with `recycle`."""
+        try:
+            room = self._rooms.pop()
+        except IndexError:
+            room = self._machine.association.room(max(self.batch, len(retinas)))
+        return self._machine.association.fire(retinas, room)
+
+    def recycle(self, activity: Activity) -> None:
+        """Keep a finished batch's memory for a later one, which saves the page faults."""
+        self._rooms.append(activity.units)
+
+    @cached_property
+    def _plates(self) -> Plates:
+        plates = Plates.unexposed(self._deck)
+        pieces = batches(len(self._deck), 1024)
+        for _ in ahead(
+            lambda piece: develop_into(plates, self._deck, piece), pieces, self._machine.threads
+        ):
+            pass
+        return plates

@@ -1,0 +1,206 @@
+"""Reinforcement: which motors run after each slide, which way, and how far.
+
+`reinforce` is the only learning rule. A single step and a bulk run both call it.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mark1.machine.association import Activity
+from mark1.machine.potentiometers import Rack, let_decay, turn
+from mark1.machine.response import Panel, decide, read, signal, spelled, strongest
+from mark1.machine.settings import Settings
+from sensors.chance import draw, stream
+from sensors.jit import kernel, part
+
+ERROR_CORRECTING, FORCED, SPONTANEOUS = range(3)
+ALPHA, BETA, GAMMA = range(3)
+
+
+class Rule(NamedTuple):
+    """The reinforcement settings, and the keys of their random streams, as the kernel sees them."""
+
+    mode: int
+    system: int
+    bivalent: bool
+    margin: float
+    step: int
+    final_step: int
+    wiper_key: int
+    motor_key: int
+    decay_key: int
+    choice_key: int
+
+    @classmethod
+    def of(cls, settings: Settings, seed: int) -> "Rule":
+        """The rule that these settings describe."""
+        return cls(
+            ("error_correcting", "forced", "spontaneous").index(settings.mode),
+            ("alpha", "beta", "gamma").index(settings.system),
+            settings.valence == "bivalent",
+            float(settings.margin),
+            settings.step,
+            settings.final_step,
+            *(stream(seed, name) for name in ("wipers", "motors", "decay", "free choice")),
+        )
+
+
+class Outcome(NamedTuple):
+    """Totals for a batch of slides, and the whole story of its last one."""
+
+    right: int
+    reinforced: int
+    answer: int
+    runner_up: int
+    margin: float
+    sums: NDArray[np.int32]
+    counts: NDArray[np.int32]
+    directions: NDArray[np.int8]
+
+
+@kernel
+def reinforce(
+    rule: Rule,
+    panel: Panel,
+    rack: Rack,
+    activity: Activity,
+    targets: NDArray,
+    tick: int,
+    remaining: int,
+    total: int,
+) -> Outcome:
+    """Answer and reinforce each slide in turn.
+
+    `tick` counts the slides that the machine has seen before. The motors slow evenly from
+    `rule.step` to `rule.final_step` over a run of `total` slides, of which `remaining` are left.
+    """
+    sums = np.zeros(rack.positions.shape[1], np.int32)
+    counts = np.zeros(rack.positions.shape[1], np.int32)
+    directions = np.zeros(panel.r_units, np.int8)
+    right = reinforced = answer = runner_up = 0
+    margin = 0.0
+    for slide in range(len(targets)):
+        now = tick + slide
+        luck = draw(rule.wiper_key, now)
+        read(panel, rack.positions, rack.fitted, activity, slide, luck, sums, counts)
+        answer, runner_up, margin = decide(panel, sums, counts)
+        target = targets[slide]
+        right += answer == target
+        if rule.mode == SPONTANEOUS:
+            target = _own_choice(panel, sums, answer, draw(rule.choice_key, now))
+        if panel.code:
+            wanted = _direct_code(rule, panel, sums, counts, target, directions)
+        else:
+            rival = runner_up if answer == target else answer
+            wanted = _direct_largest(rule, panel, sums, counts, target, rival, directions)
+        if wanted:
+            reinforced += 1
+            spare = rule.step - rule.final_step
+            step = rule.final_step + (spare * (remaining - slide) + total // 2) // total
+            for r_unit in range(panel.r_units):
+                if directions[r_unit] or rule.system == BETA:
+                    luck = draw(draw(rule.motor_key, now), r_unit)
+                    way, active = directions[r_unit], counts[r_unit]
+                    _run_motors(rule.system, rack, activity, slide, r_unit, way, step, active, luck)
+        if rack.decay:
+            let_decay(rack, panel.r_units, draw(rule.decay_key, now))
+    return Outcome(right, reinforced, answer, runner_up, margin, sums, counts, directions)
+
+
+@part
+def _own_choice(panel: Panel, sums: NDArray, answer: int, luck: int) -> int:
+    """The response that the machine gave by itself; chance settles what it left undecided."""
+    if not panel.code:
+        return answer if answer >= 0 else luck % panel.classes
+    undecided = 0
+    for r_unit in range(panel.r_units):
+        undecided = 2 * undecided + (abs(sums[r_unit]) <= panel.dead_zone)
+    return spelled(panel, sums) & ~undecided | luck & undecided
+
+
+@part
+def _direct_code(
+    rule: Rule, panel: Panel, sums: NDArray, counts: NDArray, target: int, directions: NDArray
+) -> bool:
+    """Raise the R-units that should be on and lower the others, each if it needs correcting."""
+    wanted = False
+    for r_unit in range(panel.r_units):
+        way = 1 if target >> (panel.r_units - 1 - r_unit) & 1 else -1
+        safe = way * sums[r_unit] > panel.dead_zone + rule.margin * counts[r_unit]
+        idle = (safe and rule.mode == ERROR_CORRECTING) or (way < 0 and not rule.bivalent)
+        directions[r_unit] = 0 if idle else way
+        wanted |= not idle
+    return wanted
+
+
+@part
+def _direct_largest(
+    rule: Rule,
+    panel: Panel,
+    sums: NDArray,
+    counts: NDArray,
+    target: int,
+    rival: int,
+    directions: NDArray,
+) -> bool:
+    """Raise the target; if bivalent, lower its best rival or, when not correcting, every rival."""
+    correcting = rule.mode == ERROR_CORRECTING
+    for r_unit in range(panel.r_units):
+        directions[r_unit] = -1 if rule.bivalent and not correcting else 0
+    if correcting:
+        if rival < 0:
+            rival = strongest(panel, sums, counts, target)
+        lead = signal(panel, sums, counts, target) - signal(panel, sums, counts, rival)
+        if lead > panel.dead_zone + rule.margin * (1 if panel.mean else counts[target]):
+            return False
+        directions[rival] = -1 if rule.bivalent else 0
+    directions[target] = 1
+    return True
+
+
+@part
+def _run_motors(
+    system: int,
+    rack: Rack,
+    activity: Activity,
+    slide: int,
+    r_unit: int,
+    way: int,
+    step: int,
+    active: int,
+    luck: int,
+) -> None:
+    """Reinforce one source set, of which `active` units are active, as Table 1 of 1958 says."""
+    start = activity.starts[slide]
+    stop = start + activity.counts[slide]
+    if system == ALPHA:
+        for place in range(start, stop):
+            unit = activity.units[np.uint64(place)]
+            if rack.spacing == 1 or rack.fitted[unit, r_unit]:
+                turn(rack, unit, r_unit, way * step, luck)
+        return
+
+    # Beta shares a gain of one step a member among the active units, or among all in a set that
+    # is not reinforced. Gamma takes from the inactive units what the active ones gain.
+    members = range(r_unit % rack.spacing, len(rack.positions) - 1, rack.spacing)
+    if system == BETA:
+        pool, sharers = step * len(members), active if way else len(members)
+    else:
+        pool, sharers = step * active, len(members) - active
+    if not sharers:
+        return
+    each, left_over = divmod(pool, sharers)
+    owed = draw(luck, -1) % sharers
+    for unit in members:
+        while start < stop and activity.units[start] < unit:
+            start += 1
+        on = start < stop and activity.units[start] == unit
+        amount = way * step if system == GAMMA else 0
+        if (on or not way) if system == BETA else not on:
+            owed += left_over
+            share = each + (owed >= sharers)
+            owed -= sharers if owed >= sharers else 0
+            amount = share if system == BETA else -way * share
+        turn(rack, unit, r_unit, amount, luck)

@@ -1,0 +1,243 @@
+"""The R-units: each adds up the potentiometers of its active A-units, and together they answer."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mark1.machine.association import RUN, Activity
+from mark1.machine.potentiometers import LANES, Rack
+from mark1.machine.settings import Settings
+from mark1.machine.vectors import like, load, prefetch, store
+from sensors.chance import bell, draw
+from sensors.errors import InputError
+from sensors.jit import kernel, part
+
+MAX_CODE_UNITS = 8
+NO_ANSWER = -1
+
+
+class Panel(NamedTuple):
+    """The R-units' settings as the kernels see them."""
+
+    r_units: int
+    classes: int
+    code: bool
+    mean: bool
+    dead_zone: int
+    wiper_noise: float
+
+
+class Responses(NamedTuple):
+    """What the R-units made of n slides.
+
+    Attributes:
+        sums: (n, R-units or more) totals of the active potentiometers' positions.
+        counts: The same shape: how many potentiometers each total is of.
+        answers: (n, 2) the class answered and the runner-up, or `NO_ANSWER`.
+        margins: (n,) the answer's lead, in positions for each active A-unit.
+    """
+
+    sums: NDArray[np.int32]
+    counts: NDArray[np.int32]
+    answers: NDArray[np.int32]
+    margins: NDArray[np.float64]
+
+    @classmethod
+    def blank(cls, slides: int, rack: Rack) -> "Responses":
+        """Room for so many slides."""
+        shape = slides, rack.positions.shape[1]
+        return cls(
+            np.zeros(shape, np.int32),
+            np.zeros(shape, np.int32),
+            np.empty((slides, 2), np.int32),
+            np.empty(slides),
+        )
+
+
+class ResponseUnits:
+    """One R-unit a class, of which the largest wins; or a few that spell the class in binary.
+
+    Attributes:
+        count: The number of R-units.
+    """
+
+    def __init__(self, settings: Settings, classes: int) -> None:
+        code = settings.answer == "code"
+        self.count = (classes - 1).bit_length() if code else classes
+        self._units, self._disjoint = settings.units, settings.source_sets == "disjoint"
+        if code and self.count > MAX_CODE_UNITS:
+            raise InputError(
+                f"{MAX_CODE_UNITS} R-units spell at most {2**MAX_CODE_UNITS} classes, not {classes}"
+            )
+        if self._disjoint and settings.units < self.count:
+            raise InputError(f"{self.count} disjoint source sets need at least as many A-units")
+        mean = settings.decide_by == "mean"
+        self.panel = Panel(
+            self.count, classes, code, mean, settings.dead_zone, float(settings.wiper_noise)
+        )
+
+    @property
+    def codes(self) -> NDArray[np.bool_]:
+        """(classes, R-units): the states that stand for each class."""
+        if not self.panel.code:
+            return np.eye(self.count, dtype=bool)
+        return (np.arange(self.panel.classes)[:, None] >> np.arange(self.count)[::-1] & 1) == 1
+
+    @property
+    def source_set(self) -> NDArray[np.int64] | None:
+        """The R-unit that each A-unit feeds, or None if each feeds them all."""
+        return np.arange(self._units) % self.count if self._disjoint else None
+
+    def respond(self, rack: Rack, activity: Activity, looks: int, key: int, tick: int) -> Responses:
+        """Answer slides without learning. Each has `looks` entries in `activity`, to be averaged.
+
+        The wiper noise of slide i is draw `tick + i` of the stream `key`.
+        """
+        responses = Responses.blank(len(activity.counts) // looks, rack)
+        _respond(*self.panel, rack.positions, rack.fitted, *activity, looks, key, tick, *responses)
+        return responses
+
+
+@kernel
+def _respond(
+    r_units: int,
+    classes: int,
+    code: bool,
+    mean: bool,
+    dead_zone: int,
+    wiper_noise: float,
+    positions: NDArray,
+    fitted: NDArray,
+    units: NDArray,
+    starts: NDArray,
+    actives: NDArray,
+    looks: int,
+    key: int,
+    tick: int,
+    sums: NDArray,
+    counts: NDArray,
+    answers: NDArray,
+    margins: NDArray,
+) -> None:
+    panel = Panel(r_units, classes, code, mean, dead_zone, wiper_noise)
+    activity = Activity(units, starts, actives)
+    totals = np.empty((2, sums.shape[1]), np.int64)
+    for slide in range(len(sums)):
+        total, count = sums[slide], counts[slide]
+        totals[:] = 0
+        for look in range(slide * looks, (slide + 1) * looks):
+            read(panel, positions, fitted, activity, look, draw(key, tick + slide), total, count)
+            for r_unit in range(r_units):
+                totals[0, r_unit] += total[r_unit]
+                totals[1, r_unit] += count[r_unit]
+        if looks > 1:
+            for r_unit in range(r_units):
+                total[r_unit] = totals[0, r_unit] // looks
+                count[r_unit] = totals[1, r_unit] // looks
+        answers[slide, 0], answers[slide, 1], margins[slide] = decide(panel, total, count)
+
+
+@part
+def read(
+    panel: Panel,
+    positions: NDArray,
+    fitted: NDArray,
+    activity: Activity,
+    slide: int,
+    luck: int,
+    sums: NDArray,
+    counts: NDArray,
+) -> None:
+    """Fill in one slide's `sums` and `counts`."""
+    start, stop = activity.starts[slide], activity.starts[slide + 1]
+    _add_rows(positions, activity.units, start, stop, sums)
+    if len(fitted):
+        _add_rows(fitted, activity.units, start, stop, counts)
+    else:
+        _fill(counts, activity.counts[slide])
+    if panel.wiper_noise:
+        for r_unit in range(panel.r_units):
+            noise = panel.wiper_noise * np.sqrt(counts[r_unit]) * bell(luck, r_unit)
+            sums[r_unit] = min(max(sums[r_unit] + round(noise), -(2**31)), 2**31 - 1)
+
+
+@part
+def _add_rows(table: NDArray, units: NDArray, start: int, stop: int, sums: NDArray) -> None:
+    """Add up the listed rows: a run at a time in 16 bits, which cannot overflow, then in 32."""
+    width = table.shape[1]
+    _fill(sums, 0)
+    if width == LANES:  # The common case, which the compiler can then keep in registers.
+        total = load(sums, 0, LANES)
+        for first in range(start, stop, RUN):
+            prefetch(units, first + 1024)
+            total = total + like(total, _add_run(table, units, first, LANES, 0))
+        store(sums, 0, total)
+        return
+    for first in range(start, stop, RUN):
+        for lane in range(0, width, LANES):
+            total = load(sums, lane, LANES)
+            store(sums, lane, total + like(total, _add_run(table, units, first, width, lane)))
+
+
+@part
+def _add_run(table: NDArray, units: NDArray, first: int, width: int, lane: int) -> NDArray:
+    total = like(load(table, 0, LANES), 0)
+    for offset in range(RUN):
+        total = total + load(
+            table, np.int64(units[np.uint64(first + offset)]) * width + lane, LANES
+        )
+    return total
+
+
+@part
+def _fill(row: NDArray, value: int) -> None:
+    for lane in range(0, len(row), LANES):
+        store(row, lane, like(load(row, 0, LANES), value))
+
+
+@part
+def signal(panel: Panel, sums: NDArray, counts: NDArray, r_unit: int) -> float:
+    """What an R-unit goes by: the sum, or the mean, of its active values."""
+    at = np.uint64(r_unit)
+    return sums[at] / max(counts[at], 1) if panel.mean else float(sums[at])
+
+
+@part
+def strongest(panel: Panel, sums: NDArray, counts: NDArray, but: int) -> int:
+    """The R-unit with the largest signal, leaving out `but`. The first wins a tie."""
+    best, top = 0, -np.inf
+    for r_unit in range(panel.r_units):
+        value = -np.inf if r_unit == but else signal(panel, sums, counts, r_unit)
+        best = r_unit if value > top else best
+        top = max(top, value)
+    return best
+
+
+@part
+def spelled(panel: Panel, sums: NDArray) -> int:
+    """The binary number that the R-units' states spell, with the first as its highest digit."""
+    number = 0
+    for r_unit in range(panel.r_units):
+        number = 2 * number + (sums[r_unit] > 0)
+    return number
+
+
+@part
+def decide(panel: Panel, sums: NDArray, counts: NDArray) -> tuple[int, int, float]:
+    """The answer, the runner-up and the margin. A lead within the dead zone gives no answer."""
+    if panel.code:
+        weakest = 0
+        for r_unit in range(panel.r_units):
+            weakest = r_unit if abs(sums[r_unit]) < abs(sums[weakest]) else weakest
+        answer = spelled(panel, sums)
+        runner_up = answer ^ (1 << (panel.r_units - 1 - weakest))
+        lead, active = float(abs(sums[weakest])), counts[weakest]
+    else:
+        answer = strongest(panel, sums, counts, -1)
+        runner_up = strongest(panel, sums, counts, answer)
+        lead = signal(panel, sums, counts, answer) - signal(panel, sums, counts, runner_up)
+        active = 1 if panel.mean else counts[answer]
+    if lead <= panel.dead_zone or answer >= panel.classes:
+        return NO_ANSWER, NO_ANSWER, 0.0
+    return answer, runner_up if runner_up < panel.classes else NO_ANSWER, lead / max(active, 1)

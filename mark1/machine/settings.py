@@ -1,0 +1,200 @@
+"""Every setting of the machine, its limits, and the three presets."""
+
+import difflib
+import os
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+from sensors.deck import CELLS, SIDE
+from sensors.errors import InputError
+from sensors.framing import Framing, Jitter, Share
+
+MAX_UNITS = 2**20
+MAX_WIRES = 64
+MAX_STOP = 2047
+"""Sixteen positions must add up within 16 bits, and `MAX_UNITS` of them within 32."""
+
+Seconds = Annotated[float, Meta(gt=0, le=3600)]
+Positions = Annotated[int, Meta(ge=0, le=MAX_STOP)]
+
+
+class Settings(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
+    """The defaults are the `modern` preset. docs/hardware.md explains and grades each one."""
+
+    # Plugboard and A-units
+    units: Annotated[int, Meta(ge=1, le=MAX_UNITS)] = 8192
+    excitatory: Annotated[int, Meta(ge=1, le=MAX_WIRES)] = 3
+    inhibitory: Annotated[int, Meta(ge=0, le=MAX_WIRES)] = 3
+    threshold: int = 2
+    window: Annotated[int, Meta(ge=1, le=SIDE)] = 7
+    fan_out: Annotated[int, Meta(ge=0, le=2**16)] | None = None
+    # R-units
+    source_sets: Literal["shared", "disjoint"] = "shared"
+    answer: Literal["largest", "code"] = "largest"
+    decide_by: Literal["sum", "mean"] = "sum"
+    dead_zone: Annotated[int, Meta(ge=0, le=2**31)] = 0
+    # Reinforcement
+    mode: Literal["error_correcting", "forced", "spontaneous"] = "error_correcting"
+    system: Literal["alpha", "beta", "gamma"] = "alpha"
+    valence: Literal["bivalent", "monovalent"] = "bivalent"
+    margin: Annotated[float, Meta(ge=0, le=MAX_STOP)] = 20.0
+    epochs: Annotated[int, Meta(ge=1, le=10**6)] | None = None
+    effort: Annotated[float, Meta(gt=0, le=10**4)] = 36.0
+    # Potentiometers and their motors
+    stop: Annotated[int, Meta(ge=1, le=MAX_STOP)] = MAX_STOP
+    volts: Annotated[float, Meta(gt=0, le=1000)] = 11.0
+    motor_speed: Annotated[float, Meta(gt=0, le=10**6)] = 64.0
+    reinforcement_time: Seconds = 0.5
+    final_speed: Share = 0.0
+    exposure_time: Seconds = 2.0
+    # Camera
+    framing: Literal["auto", "full", "off"] | Framing = "auto"
+    jitter: Literal["auto"] | Annotated[float, Meta(ge=0, le=4)] | Jitter = "auto"
+    looks: Annotated[int, Meta(ge=1, le=64)] = 1
+    # Wear
+    photocell_threshold: Annotated[float, Meta(gt=0, lt=1)] = 0.5
+    photocell_spread: Share = 0.0
+    photocell_noise: Share = 0.0
+    photocell_lag: Share = 0.0
+    dead_cells: Share = 0.0
+    stuck_cells: Share = 0.0
+    pulled_wires: Share = 0.0
+    failed_units: Share = 0.0
+    motor_spread: Share = 0.0
+    stuck_motors: Share = 0.0
+    backlash: Positions = 0
+    wiper_noise: Annotated[float, Meta(ge=0, le=MAX_STOP)] = 0.0
+    decay: Share = 0.0
+
+    def __post_init__(self) -> None:
+        for impossible, reason in (*self._wiring_faults(), *self._rule_faults()):
+            if impossible:
+                raise InputError(reason)
+
+    @property
+    def step(self) -> int:
+        """Positions that a motor turns in one reinforcement, at the start of a run."""
+        return round(self.motor_speed * self.reinforcement_time)
+
+    @property
+    def final_step(self) -> int:
+        """The same at the end of a run."""
+        return max(1, round(self.step * self.final_speed))
+
+    def changed(self, **changes: Any) -> "Settings":
+        """A checked copy with some settings changed."""
+        for name in changes.keys() - self.__struct_fields__:
+            guesses = difflib.get_close_matches(name, self.__struct_fields__, 1)
+            hint = f"; did you mean {guesses[0]!r}?" if guesses else ""
+            raise InputError(f"there is no setting {name!r}{hint}")
+        fields = msgspec.to_builtins(msgspec.structs.asdict(self) | changes, enc_hook=_plain)
+        try:
+            return msgspec.convert(fields, Settings)
+        except msgspec.ValidationError as error:
+            raise InputError(_in_plain_words(error)) from None
+
+    def _wiring_faults(self) -> list[tuple[bool, str]]:
+        wires = self.excitatory + self.inhibitory
+        sockets = CELLS * (self.fan_out or 0)
+        return [
+            (wires > MAX_WIRES, f"an A-unit takes at most {MAX_WIRES} wires, not {wires}"),
+            (
+                self.threshold > self.excitatory,
+                f"threshold {self.threshold} is above the {self.excitatory} excitatory inputs, "
+                "so no A-unit could fire",
+            ),
+            (
+                self.threshold <= -self.inhibitory,
+                f"threshold must be above {-self.inhibitory}, or every A-unit would always fire",
+            ),
+            (wires > self.window**2, f"a window of {self.window} has no room for {wires} wires"),
+            (
+                sockets > 0 and self.window < SIDE,
+                f"fan_out needs the whole retina: window = {SIDE}",
+            ),
+            (
+                0 < sockets < wires * self.units,
+                f"{self.units:,} units of {wires} wires need more than the {sockets:,} sockets "
+                f"that fan_out = {self.fan_out} gives",
+            ),
+        ]
+
+    def _rule_faults(self) -> list[tuple[bool, str]]:
+        code, monovalent = self.answer == "code", self.valence == "monovalent"
+        return [
+            (
+                not 1 <= self.step <= 2 * self.stop,
+                f"motor_speed × reinforcement_time is {self.step} positions; "
+                f"it must be from 1 to the {2 * self.stop} between the stops",
+            ),
+            (
+                self.system == "beta" and (code or not monovalent),
+                "the beta system only adds value, so it needs valence 'monovalent' "
+                "and answer 'largest'",
+            ),
+            (
+                code and monovalent and self.system == "alpha",
+                "monovalent alpha values only rise, so an R-unit of a code could never turn off",
+            ),
+            (
+                self.decide_by == "mean" and (code or self.source_sets == "shared"),
+                "deciding by the mean needs source_sets 'disjoint' and answer 'largest'; "
+                "otherwise it gives the same answers as the sum",
+            ),
+        ]
+
+
+PRESETS = {
+    "1960": Settings(
+        units=512,
+        excitatory=10,
+        inhibitory=10,
+        window=SIDE,
+        fan_out=40,
+        source_sets="disjoint",
+        answer="code",
+        margin=8.0,
+        final_speed=1.0,
+        jitter=0.0,
+    ),
+    "modern": Settings(),
+    "large": Settings(units=65_000, effort=150.0, looks=8),
+}
+
+
+def preset_settings(preset: str, **changes: Any) -> Settings:
+    """A preset's settings with some changed."""
+    if preset not in PRESETS:
+        raise InputError(f"there is no preset {preset!r}; choose from {', '.join(PRESETS)}")
+    return PRESETS[preset].changed(**changes)
+
+
+def read_settings(path: str | os.PathLike[str]) -> dict[str, Any]:
+    """The `name = value` lines of a TOML file, as changes to a preset."""
+    try:
+        return msgspec.toml.decode(Path(path).read_text(encoding="utf-8-sig"))
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    except (UnicodeDecodeError, msgspec.DecodeError) as error:
+        raise InputError(f"{path} is not a UTF-8 TOML file: {error}") from None
+
+
+def _plain(value: Any) -> Any:
+    """NumPy's numbers count as Python's."""
+    if getattr(value, "ndim", None) == 0:
+        return value.item()
+    raise InputError(f"{value!r} cannot be a setting")
+
+
+def _in_plain_words(error: msgspec.ValidationError) -> str:
+    problem, _, place = str(error).replace("`", "").partition(" - at $.")
+    if not place:
+        return problem
+    kind = Settings.__annotations__.get(place)
+    choices = [repr(choice) for choice in getattr(kind, "__args__", ()) if isinstance(choice, str)]
+    if choices:
+        return f"setting {place} must be one of {', '.join(choices)}"
+    return f"setting {place}: {problem[0].lower()}{problem[1:]}"

@@ -1,0 +1,208 @@
+"""The camera: projects plates on to the retina, framed and jittered.
+
+The kernel uses only arithmetic and square roots, which every processor rounds alike.
+"""
+
+from functools import cache
+
+import numpy as np
+from msgspec.structs import astuple
+from numpy.typing import NDArray
+
+from sensors.chance import draw, either_way, shuffled
+from sensors.deck import CELLS, SIDE, Deck
+from sensors.framing import FULL_FRAMING, NO_FRAMING, NO_JITTER, Framing, Jitter
+from sensors.jit import kernel, part
+from sensors.plates import EDGE, EXTENT, LEFT, PEN, STEPS, TOP, XX, XY, YY, Plates, X, Y, develop
+
+SPAN = 3.7
+"""Standard deviations of the ink that a scaled figure has across the retina."""
+STROKE = 2.4
+"""Width of an evened stroke, in photocells."""
+THINNEST = 1.2
+"""No stroke is shown narrower than this many photocells, or it would break up."""
+KEPT = 0.5
+"""Evening leaves a broad stroke at least this share of its width."""
+NARROWEST = 0.15
+"""A figure counts as at least this share as wide as it is long."""
+
+_ROWS, _COLUMNS = np.indices((SIDE, SIDE), np.float32).reshape(2, CELLS) - np.float32(
+    SIDE / 2 - 0.5
+)
+
+
+def expose(
+    plates: Plates,
+    slides: NDArray[np.int64],
+    framing: Framing,
+    jitter: Jitter = NO_JITTER,
+    key: int = 0,
+    draws: NDArray[np.int64] | None = None,
+) -> NDArray[np.uint8]:
+    """The light on each photocell, from 0 to 255, as (len(slides), 400).
+
+    The jitter of `slides[i]` is draw `draws[i]` of the stream `key`, by default draw i.
+    """
+    light = np.empty((len(slides), CELLS), np.uint8)
+    frame, shake = (tuple(map(float, astuple(settings))) for settings in (framing, jitter))
+    draws = np.arange(len(slides)) if draws is None else draws
+    _expose(*plates, slides, frame, shake, _wobbles(), key, draws, light)
+    return light
+
+
+def retinas(deck: Deck, framing: Framing = FULL_FRAMING) -> NDArray[np.bool_]:
+    """What ideal photocells see of each slide, as (n, 20, 20)."""
+    if deck.are_retinas:
+        return deck.ink > 127
+    return expose(develop(deck), np.arange(len(deck)), framing).reshape(-1, SIDE, SIDE) > 127
+
+
+@cache
+def _wobbles() -> NDArray[np.float32]:
+    """64 smooth random fields over the retina, with a root mean square of about 1."""
+    knots = np.linspace(0, SIDE - 1, 4).round().astype(np.int64)
+    bumps = np.maximum(64 - (np.arange(SIDE)[:, None] - knots) ** 2, 0) ** 2
+    heights = shuffled(0, 64 * 16).reshape(64, 4, 4) * 2 - (64 * 16 - 1)
+    fields = (bumps @ heights @ bumps.T).reshape(64, CELLS)
+    return (fields * (0.8 * fields.size / np.abs(fields).sum())).astype(np.float32)
+
+
+@kernel
+def _expose(
+    distances: NDArray,
+    measures: NDArray,
+    slides: NDArray,
+    framing: tuple,
+    jitter: tuple,
+    wobbles: NDArray,
+    key: int,
+    draws: NDArray,
+    light: NDArray,
+) -> None:
+    side = distances.shape[1]
+    pixels = distances.reshape(len(distances), side * side)
+    scratch = np.empty((3, CELLS), np.float32)
+    rightward, downward, outside = scratch[0], scratch[1], scratch[2]
+    corners = np.empty(CELLS, np.uint32)
+    shift, weight, bend = jitter[3:6]
+    last = np.float32(side - 1.001)
+    zero, one = np.float32(0), np.float32(1)
+    for place in range(len(slides)):
+        slide = slides[place]
+        pen = measures[slide, PEN]
+        if pen == 0:
+            light[place] = 0
+            continue
+        luck = draw(key, draws[place])
+        lens, x, y = _frame(measures[slide], side, framing)
+        cell = np.sqrt(abs(lens[0] * lens[3] - lens[1] * lens[2]))  # Pixels in a photocell.
+        width = max(STROKE * cell, KEPT * pen) if framing[4] else max(THINNEST * cell, pen)
+        width += min(width, STROKE * cell) * weight * either_way(luck, 0)
+        lens = _product(lens, _shake(jitter, luck))
+        xx, xy, yx, yy = _single(lens)
+        x0, y0, x_shift, y_shift = _single(
+            (x, y, shift * either_way(luck, 1), shift * either_way(luck, 2))
+        )
+        x_bend, y_bend, gain, level = _single(
+            (
+                bend * either_way(luck, 3),
+                bend * either_way(luck, 4),
+                255 / (STEPS * cell),
+                EDGE + STEPS * (width - pen + cell) / 2,
+            )
+        )
+        x_wobble, y_wobble = wobbles[draw(luck, 5) & 63], wobbles[draw(luck, 6) & 63]
+
+        # Three plain loops, so that the first and the last are vectorised.
+        for i in range(CELLS):
+            across = _COLUMNS[i] + x_shift + x_bend * x_wobble[i]
+            down = _ROWS[i] + y_shift + y_bend * y_wobble[i]
+            at_x, at_y = x0 + xx * across + xy * down, y0 + yx * across + yy * down
+            in_x, in_y = min(max(at_x, zero), last), min(max(at_y, zero), last)
+            column, row = np.int32(in_x), np.int32(in_y)
+            rightward[i], downward[i] = in_x - np.float32(column), in_y - np.float32(row)
+            outside[i] = (abs(at_x - in_x) + abs(at_y - in_y)) * np.float32(STEPS)
+            corners[i] = row * side + column
+        upper, lower = pixels[slide], pixels[slide, side:]
+        for i in range(CELLS):
+            at = corners[i]
+            corners[i] = _pair(upper, at) | _pair(lower, at) << 16
+        for i in range(CELLS):
+            a, b, c, d = _bytes(corners[i])
+            top, bottom = a + (b - a) * rightward[i], c + (d - c) * rightward[i]
+            distance = top * (one - downward[i]) + bottom * downward[i] + outside[i]
+            light[place, i] = np.int32(min(max((level - distance) * gain, zero), np.float32(255)))
+
+
+@part
+def _frame(measures: NDArray, side: int, framing: tuple) -> tuple:
+    """The 2 × 2 lens from photocells to pixels, and the pixel at the retina's middle."""
+    centre, scale, upright, aspect, _, zoom = framing
+    xx, xy, yy = float(measures[XX]), float(measures[XY]), float(measures[YY])
+    least = NARROWEST * NARROWEST * (xx + yy) + 0.1
+    xx, yy = xx + least, yy + least
+    slant = min(max(xy / yy, -1.0), 1.0) if upright else 0.0
+    xx, xy = xx - 2 * slant * xy + slant * slant * yy, xy - slant * yy
+
+    # The covariance's square root would make the figure round; its long axis keeps the shape.
+    area = np.sqrt(xx * yy - xy * xy)
+    axes = np.sqrt(xx + yy + 2 * area)
+    long_axis = (axes + np.sqrt(max(xx + yy - 2 * area, 0.0))) / 2
+    page = side / measures[EXTENT] / zoom
+    cell = (SPAN * long_axis if scale else page) / SIDE
+    plain, evened = cell * (1 - aspect), cell * aspect / (axes * long_axis)
+    shape = (plain + evened * (xx + area), evened * xy, evened * xy, plain + evened * (yy + area))
+    lens = _product((1.0, slant, 0.0, 1.0), shape)
+
+    x, y = float(measures[X]), float(measures[Y])
+    if not centre:
+        across = (0.5 - measures[LEFT]) * side / measures[EXTENT] - 0.5 - x
+        down = (0.5 - measures[TOP]) * side / measures[EXTENT] - 0.5 - y
+        x += (lens[0] * across + lens[1] * down) * SIDE / page
+        y += (lens[2] * across + lens[3] * down) * SIDE / page
+    return lens, x, y
+
+
+@part
+def _shake(jitter: tuple, luck: int) -> tuple:
+    """A random 2 × 2 turn, stretch, shear and flip."""
+    turn, stretch, shear, _, _, _, mirror = jitter
+    eighth = turn * either_way(luck, 7) / 8
+    tangent = eighth + eighth * eighth * eighth / 3
+    cos, sin = (
+        (1 - tangent * tangent) / (1 + tangent * tangent),
+        2 * tangent / (1 + tangent * tangent),
+    )
+    for _ in range(2):
+        cos, sin = cos * cos - sin * sin, 2 * sin * cos
+    flip = -1.0 if mirror and draw(luck, 8) & 1 else 1.0
+    wide, tall = 1 + stretch * either_way(luck, 9), 1 + stretch * either_way(luck, 10)
+    return _product((cos, -sin, sin, cos), (flip * wide, shear * either_way(luck, 11), 0.0, tall))
+
+
+@part
+def _product(a: tuple, b: tuple) -> tuple:
+    return (
+        a[0] * b[0] + a[1] * b[2],
+        a[0] * b[1] + a[1] * b[3],
+        a[2] * b[0] + a[3] * b[2],
+        a[2] * b[1] + a[3] * b[3],
+    )
+
+
+@part
+def _single(four: tuple) -> tuple:
+    return np.float32(four[0]), np.float32(four[1]), np.float32(four[2]), np.float32(four[3])
+
+
+@part
+def _pair(pixels: NDArray, at: int) -> int:
+    return pixels[at] | pixels[at + np.uint64(1)] << 8
+
+
+@part
+def _bytes(word: int) -> tuple:
+    bits = np.int32(word)
+    return _single(
+        (np.uint8(bits), np.uint8(bits >> 8), np.uint8(bits >> 16), np.uint8(bits >> 24))
+    )

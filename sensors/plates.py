@@ -1,0 +1,137 @@
+"""Develops slides into plates, the form that the camera can frame and jitter quickly.
+
+A plate holds each pixel's distance from the edge of the ink. One sample of it tells how well a
+photocell is covered at any scale, and adding a constant thickens or thins every stroke.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sensors.deck import Deck
+from sensors.jit import kernel, part
+
+STEPS = 16
+"""Steps of a plate's value in one pixel of distance."""
+EDGE = 112
+"""A plate's value on the edge of the ink. Lower values lie inside it."""
+X, Y, XX, XY, YY, PEN, LEFT, TOP, EXTENT = range(9)
+"""Columns of `Plates.measures`."""
+_DIAGONAL = 22
+
+
+class Plates(NamedTuple):
+    """Developed slides.
+
+    Attributes:
+        distances: (n, side, side) bytes; see `STEPS` and `EDGE`.
+        measures: (n, 9). In pixels: the ink's centroid X, Y, its covariance XX, XY, YY and the
+            PEN's width (0 on a blank slide). In pages: the slide's LEFT, TOP and EXTENT.
+    """
+
+    distances: NDArray[np.uint8]
+    measures: NDArray[np.float32]
+
+    @classmethod
+    def unexposed(cls, deck: Deck) -> "Plates":
+        """Room for a deck's plates, for `develop_into` to fill."""
+        measures = np.zeros((len(deck), 9), np.float32)
+        measures[:, LEFT:] = deck.boxes
+        return cls(np.empty_like(deck.ink), measures)
+
+
+def develop(deck: Deck) -> Plates:
+    """The plates of a whole deck."""
+    plates = Plates.unexposed(deck)
+    develop_into(plates, deck, slice(None))
+    return plates
+
+
+def develop_into(plates: Plates, deck: Deck, slides: slice) -> None:
+    """Develop part of a deck, so that threads can share the work."""
+    ink = deck.ink[slides]
+    ink.flags.writeable = False  # One array type, so one compilation.
+    _develop(ink, plates.distances[slides], plates.measures[slides])
+
+
+@kernel
+def _develop(ink: NDArray, distances: NDArray, measures: NDArray) -> None:
+    side = ink.shape[1]
+    padded = np.zeros((side + 2, side + 2), np.int32)
+    reach = np.full((side + 2, side + 2), 255, np.int32)
+    for slide in range(len(ink)):
+        for y in range(side):
+            for x in range(side):
+                padded[y + 1, x + 1] = ink[slide, y, x]
+        _measure(padded, measures[slide])
+        _seed_edges(padded, reach)
+        _spread(reach)
+        for y in range(side):
+            for x in range(side):
+                far = reach[y + 1, x + 1]
+                signed = EDGE - far if ink[slide, y, x] > 127 else EDGE + far
+                distances[slide, y, x] = min(max(signed, 0), 255)
+
+
+@part
+def _measure(ink: NDArray, measures: NDArray) -> None:
+    """Moments of the ink, and the pen's width as twice the area over the perimeter."""
+    area = sum_x = sum_y = sum_xx = sum_xy = sum_yy = perimeter = 0
+    for y in range(len(ink) - 1):
+        row = row_x = 0
+        for x in range(len(ink) - 1):
+            value = ink[y + 1, x + 1]
+            row += value
+            row_x += value * x
+            sum_xx += value * x * x
+            falling, rising = abs(value - ink[y, x]), abs(ink[y + 1, x] - ink[y, x + 1])
+            perimeter += 22 * max(falling, rising) + 10 * min(falling, rising)  # 32 × the slope
+        area += row
+        sum_x += row_x
+        sum_y += row * y
+        sum_xy += row_x * y
+        sum_yy += row * y * y
+    if area:
+        x_mean, y_mean = sum_x / area, sum_y / area
+        measures[X], measures[Y] = x_mean, y_mean
+        measures[XX] = sum_xx / area - x_mean * x_mean
+        measures[XY] = sum_xy / area - x_mean * y_mean
+        measures[YY] = sum_yy / area - y_mean * y_mean
+        measures[PEN] = 64 * area / perimeter
+
+
+@part
+def _seed_edges(ink: NDArray, reach: NDArray) -> None:
+    """Give pixels beside the half-ink contour their distance from it, judged by their grey."""
+    for y in range(len(ink) - 2):
+        for x in range(len(ink) - 2):
+            value = ink[y + 1, x + 1]
+            up, down, left, right = (
+                ink[y, x + 1],
+                ink[y + 2, x + 1],
+                ink[y + 1, x],
+                ink[y + 1, x + 2],
+            )
+            across = min(up, down, left, right) if value > 127 else max(up, down, left, right)
+            share = np.float32(abs(2 * value - 255)) / np.float32(2 * max(abs(value - across), 1))
+            near = np.int32(share * np.float32(STEPS) + np.float32(0.5))
+            reach[y + 1, x + 1] = near if (value > 127) != (across > 127) else 255
+
+
+@part
+def _spread(reach: NDArray) -> None:
+    """Carry distances outwards from the edges: a chamfer sweep down the rows, then up."""
+    side = len(reach) - 2
+    for sweep in range(2):
+        for count in range(side):
+            y = side - count if sweep else count + 1
+            row, before = reach[y], reach[y + 1 if sweep else y - 1]
+            for x in range(side):
+                slanting = min(before[x], before[x + 2]) + _DIAGONAL
+                row[x + 1] = min(row[x + 1], before[x + 1] + STEPS, slanting)
+            carried = 255
+            for step in range(side):
+                x = np.uint32(side - step if sweep else step + 1)
+                carried = min(carried + STEPS, row[x])
+                row[x] = carried
