@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from sensors.chance import draw, either_way, shuffled
 from sensors.deck import CELLS, SIDE, Deck
-from sensors.framing import FULL_FRAMING, NO_FRAMING, NO_JITTER, Framing, Jitter
+from sensors.framing import FULL_FRAMING, NO_JITTER, Framing, Jitter
 from sensors.jit import kernel, part
 from sensors.plates import EDGE, EXTENT, LEFT, PEN, STEPS, TOP, XX, XY, YY, Plates, X, Y, develop
 

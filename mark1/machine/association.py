@@ -184,7 +184,7 @@ def _count(low: NDArray, middle: NDArray, high: NDArray, carry: NDArray) -> tupl
 
 @kernel
 def _transpose(words: NDArray, start: int) -> None:
-    """Transpose four interleaved squares of 64 × 64 bits in place, by swapping ever smaller blocks."""
+    """Transpose four interleaved squares of 64 × 64 bits, by swapping ever smaller blocks."""
     size, pattern = 32, 0xFFFFFFFF
     while size:
         mask = like(load(words, start, _WORDS), pattern)
@@ -202,7 +202,7 @@ def _transpose(words: NDArray, start: int) -> None:
 
 @part
 def _list_bits(fired: NDArray, place: int, squares: int, units: NDArray, end: int) -> int:
-    """Append the numbers of one slide's set bits to `units`, a byte at a time, without branching."""
+    """Append the numbers of one slide's set bits to `units`, a byte at a time, branch-free."""
     first = like(load(units, 0, 8), 0)
     for square in range(squares):
         word = np.int64(fired[np.uint64(square * _STRIDE + place)])

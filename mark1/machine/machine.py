@@ -48,6 +48,16 @@ class Machine:
         threads: How many cores prepare slides. It never changes a result.
     """
 
+    settings: Settings
+    classes: tuple[str, ...]
+    preset: str
+    seed: int
+    threads: int
+    camera: CameraSetup
+    potentiometers: Potentiometers
+    slides_shown: int
+    reinforcements: int
+
     def __init__(
         self,
         settings: Settings,

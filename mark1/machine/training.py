@@ -115,7 +115,8 @@ class Training:
 
     def _plan(self, goal: int) -> list[slice]:
         """Batches from here to `goal`, none of which straddles two passes."""
-        plan, start, length = [], self.shown, len(self.deck)
+        plan: list[slice] = []
+        start, length = self.shown, len(self.deck)
         while start < goal and len(plan) < 1024:
             stop = min(goal, (start // length + 1) * length)
             plan += batches(stop - start, self._feed.batch, start)
