@@ -36,8 +36,9 @@ class Descent(Model):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        check("rate", self.rate, 1e-30, 1e9)
-        check("final_rate", self.final_rate, 0, 1e9)
+        if self.rate is not None:
+            check("rate", self.rate, 1e-30)
+        check("final_rate", self.final_rate or 0, 0)
         check_choice("task", self.task, ("auto", "classes", "values"))
 
     @abstractmethod

@@ -109,7 +109,10 @@ def look_like_values(labels: NDArray[Any]) -> bool:
     """Whether to fit these as quantities: measurements, or whole numbers that seldom repeat."""
     if labels.dtype.kind in "bU":
         return False
-    return are_measurements(labels) or len(np.unique(labels)) > max(2, 2 * len(labels) ** 0.5 - 1)
+    if are_measurements(labels):
+        return True
+    counts = np.unique(labels, return_counts=True)[1]
+    return counts.min() == 1 and len(counts) > max(2, min(len(labels) / 2, 20))
 
 
 def find_classes(labels: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.intp]]:

@@ -75,7 +75,7 @@ class Search(SingleLayer):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        check("reach", self.reach, 1e-9, 1e9)
+        check("reach", self.reach, 1e-9, 10**9)
 
     @abstractmethod
     def candidates(self, first: int, count: int) -> Floats:

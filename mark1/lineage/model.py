@@ -59,8 +59,10 @@ class Model(ABC):
     """The target of an output that should not fire."""
 
     def __post_init__(self) -> None:
-        check("epochs", self.epochs, 1, MAX_EPOCHS, whole=True)
-        check("max_steps", self.max_steps, 1, whole=True)
+        if self.epochs is not None:
+            check("epochs", self.epochs, 1, MAX_EPOCHS, whole=True)
+        if self.max_steps is not None:
+            check("max_steps", self.max_steps, 1, whole=True)
         check("tolerance", self.tolerance, 0)
         check("seed", self.seed, 0, 2**63 - 1, whole=True)
         self.steps = self.total_steps = 0

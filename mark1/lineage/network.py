@@ -1,7 +1,7 @@
 """Feed-forward networks, trained by backpropagation (1986)."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, Literal
@@ -29,7 +29,11 @@ def softmax(sums: Floats) -> Floats:
     return powers / powers.sum(axis=1, keepdims=True)
 
 
-ACTIVATIONS = {"sigmoid": sigmoid, "relu": lambda sums: np.maximum(sums, 0), "linear": np.asarray}
+ACTIVATIONS: dict[str, Callable[[Floats], Floats]] = {
+    "sigmoid": sigmoid,
+    "relu": lambda sums: np.maximum(sums, 0),
+    "linear": np.asarray,
+}
 
 
 @dataclass(eq=False)
@@ -61,7 +65,7 @@ class Network(Descent):
         super().__post_init__()
         self.hidden = tuple(np.atleast_1d(self.hidden).tolist())
         for units in self.hidden:
-            check("each hidden layer", units or 0, 1, whole=True)
+            check("each hidden layer", units, 1, whole=True)
         check_choice("activation", self.activation, ACTIVATIONS)
 
     @classmethod
@@ -129,6 +133,9 @@ class Network(Descent):
         for depth, (weights, biases) in enumerate(self.layers):
             is_hidden = depth < len(self.hidden)
             spread = (gain if is_hidden else 0.5) / math.sqrt(len(weights))
+            if is_hidden and not depth and self.activation == "sigmoid":
+                # Many units on few inputs start steeper, so that each has a part of its own.
+                spread *= min(max(len(biases) ** (1 / inputs) / 4, 1), 4)
             weights[:] = random.normal(0, spread, weights.shape)
             if self.biases and is_hidden:
                 biases[:] = random.uniform(-spread, spread, len(biases))
@@ -163,7 +170,7 @@ class Network(Descent):
         lines = [f"x = {x} gives y = {y}; t = {t}"]
         for depth in reversed(range(len(deltas))):
             moves = np.abs(np.outer(inputs[depth], deltas[depth]))
-            source, unit = np.unravel_index(moves.argmax(), moves.shape)
+            source, unit = divmod(int(moves.argmax()), moves.shape[1])
             old, new = (side[depth].weights[source, unit] for side in (step.before, step.after))
             change = f"{factor(inputs[depth][source])}×{factor(deltas[depth][unit])}"
             is_last = depth == len(self.hidden)

@@ -36,7 +36,7 @@ class Perceptron(SingleLayer):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        check("rate", self.rate, 1e-9, 1e9)
+        check("rate", self.rate, 1e-9, 10**9)
         check_choice("initial", self.initial, ("zero", "random"))
 
     @property

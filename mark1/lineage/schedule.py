@@ -6,21 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mark1.lineage.examples import Floats
-from sensors.jit import kernel, part
+from sensors.chance import draw
+from sensors.jit import kernel
 
 GOING, SETTLED, DIVERGED = range(3)
-
-
-@part
-def chance(seed: int, row: int, column: int) -> float:
-    """A number in [0, 1) that depends only on its arguments (SplitMix64's finaliser)."""
-    mixed = np.uint64(0)
-    for word in (np.uint64(seed), np.uint64(row), np.uint64(column)):
-        mixed += word + np.uint64(0x9E3779B97F4A7C15)
-        mixed = (mixed ^ (mixed >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-        mixed = (mixed ^ (mixed >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-        mixed ^= mixed >> np.uint64(31)
-    return (mixed >> np.uint64(11)) * 2.0**-53
 
 
 @kernel
@@ -32,8 +21,9 @@ def fill_order(
     epoch, place = divmod(first, size)
     for step in range(len(order)):
         if step == 0 or (shuffle and place == 0):
+            key = draw(seed, epoch)
             for card in range(size):
-                other = int(chance(seed, epoch, card) * (card + 1)) if shuffle else card
+                other = (draw(key, card) >> 32) * (card + 1) >> 31 if shuffle else card
                 deck[card] = deck[other]
                 deck[other] = card
         order[step] = deck[place]

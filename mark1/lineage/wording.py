@@ -43,9 +43,9 @@ def counted(count: int, noun: str) -> str:
 
 
 def check(name: str, value: Any, least: float, most: float = math.inf, whole: bool = False) -> None:
-    """Refuse a setting unless it is None or a finite number within these limits."""
+    """Refuse a setting unless it is a finite number within these limits."""
     kinds = (int, np.integer) if whole else (int, float, np.integer, np.floating)
-    if value is None or (isinstance(value, kinds) and least <= value <= most and value != math.inf):
+    if isinstance(value, kinds) and least <= value <= most and value != math.inf:
         return
     limits = f"of at least {least:,}" if most == math.inf else f"from {least:,} to {most:,}"
     raise InputError(f"{name} must be a {'whole ' * whole}number {limits}, not {value!r}")
