@@ -1,0 +1,1 @@
+"""What every view is made of: palette, grid, instruments, controls and dialogs."""

@@ -1,0 +1,267 @@
+"""Everything that can be pointed at, pressed, or reached with the Tab key."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+import pygame
+from pygame import Event, Rect
+from pygame_gui.core import ObjectID
+from pygame_gui.elements import UIButton, UITextEntryLine
+
+from mark1.console.kit import palette as p
+from mark1.console.kit.canvas import Canvas
+from mark1.console.kit.grid import Grid
+from mark1.console.kit.theme import new_manager
+from mark1.console.words import Words
+
+Action = Callable[[], object]
+Position = tuple[int, int]
+Text = str | Callable[[], str]
+ARROWS = {
+    pygame.K_LEFT: (-1, 0),
+    pygame.K_RIGHT: (1, 0),
+    pygame.K_UP: (0, -1),
+    pygame.K_DOWN: (0, 1),
+}
+ENTER = (pygame.K_RETURN, pygame.K_KP_ENTER)
+
+
+@dataclass(eq=False)
+class Control:
+    """A place on the console. `name` is a key in the words file, and NAME_tip is its tooltip.
+
+    An instrument gives the handlers that it needs. `press` gets the position and the mouse button;
+    `drag` and `release` follow it even outside `rect`. `key` gets key presses while the control
+    has the focus, and says whether it used them; without it the Tab key passes the control by.
+    """
+
+    name: str
+    rect: Rect
+    tip: Text | None = None
+    enabled: Callable[[], object] = lambda: True
+    press: Callable[[Position, int], object] | None = None
+    drag: Callable[[Position], object] | None = None
+    release: Action | None = None
+    wheel: Callable[[int], object] | None = None
+    key: Callable[[Event], bool] | None = None
+    draw: Callable[[Canvas], object] | None = None
+    entry: UITextEntryLine | None = field(default=None, repr=False)
+
+
+class Controls:
+    """One layer of controls: the view's, or a dialog's."""
+
+    def __init__(self, size: Position, grid: Grid, words: Words) -> None:
+        self.grid, self.words = grid, words
+        self.manager = new_manager(size, grid)
+        self.all: list[Control] = []
+        self.focus: Control | None = None
+        self.held: Control | None = None
+        self._refreshers: list[Action] = []
+        self._pressed: list[Action] = []
+
+    def add(self, control: Control) -> Control:
+        self.all.append(control)
+        return control
+
+    def button(
+        self,
+        rect: Rect,
+        name: str,
+        action: Action,
+        *,
+        text: Text | None = None,
+        tip: Text | None = None,
+        icon: Text = "",
+        lit: Callable[[], object] = lambda: False,
+        enabled: Callable[[], object] = lambda: True,
+        cream: bool = False,
+        size: float = 12.5,
+    ) -> Control:
+        """A push button, captioned with the word `name` unless `text` is given.
+
+        `text`, `lit` and `enabled` are asked afresh for each frame. The main actions are `cream`.
+        The caption is lettered here, not by pygame_gui, so that it fits and is never markup.
+        """
+        element = UIButton(
+            rect,
+            "",
+            self.manager,
+            object_id=ObjectID(None, "@cream" if cream else "@dark"),
+            command=lambda: self._pressed.append(action),
+        )
+
+        def refresh() -> None:
+            element.enable() if enabled() else element.disable()
+            if element.is_enabled and not element.held and bool(lit()) != element.is_selected:
+                element.select() if lit() else element.unselect()
+            elif element.is_selected and not element.held:
+                element.select()  # A click leaves pygame_gui showing the unlit face.
+
+        def draw(canvas: Canvas) -> None:
+            colour = p.INK if cream or element.is_selected else p.CREAM
+            if not element.is_enabled:
+                colour = p.BAKELITE if cream else p.darker(p.FAINT, 0.35)
+            caption = self.words(name) if text is None else _said(text)
+            _caption(canvas, rect, caption, _said(icon), size, colour)
+
+        def key(event: Event) -> bool:
+            if event.key in ENTER:
+                action()
+            return event.key in ENTER
+
+        self._refreshers.append(refresh)
+        return self.add(Control(name, rect, tip, enabled, key=key, draw=draw))
+
+    def slider(
+        self,
+        rect: Rect,
+        name: str,
+        notches: int,
+        notch: Callable[[], int],
+        move: Callable[[int], object],
+    ) -> Control:
+        """A lever that clicks into one of `notches` places."""
+        track = self.grid.inset(rect, 9, 0)
+
+        def move_to(wanted: float) -> None:
+            move(max(0, min(notches - 1, round(wanted))))
+
+        def drag(position: Position, _button: int = 1) -> None:
+            move_to((position[0] - track.left) / track.width * (notches - 1))
+
+        def key(event: Event) -> bool:
+            if event.key in ARROWS:
+                across, down = ARROWS[event.key]
+                move_to(notch() + across - down)
+            return event.key in ARROWS
+
+        def wheel(turn: int) -> None:
+            move_to(notch() + turn)
+
+        def draw(canvas: Canvas) -> None:
+            _lever(canvas, track, notches, notch())
+
+        return self.add(Control(name, rect, press=drag, drag=drag, wheel=wheel, key=key, draw=draw))
+
+    def entry(self, rect: Rect, name: str, text: str, done: Callable[[str], object]) -> Control:
+        """A line to type in; Enter calls `done`."""
+        line = UITextEntryLine(rect, self.manager)
+        line.set_text(text)
+
+        def key(event: Event) -> bool:
+            if event.key in ENTER:
+                done(line.get_text())
+            return event.key not in (pygame.K_ESCAPE, pygame.K_UP, pygame.K_DOWN)
+
+        return self.add(Control(name, rect, key=key, entry=line))
+
+    def clear(self) -> None:
+        self.focus_on(None)
+        self.manager.clear_and_reset()
+        self.all, self._refreshers, self.held = [], [], None
+
+    def find(self, name: str) -> Control | None:
+        return next((control for control in self.all if control.name == name), None)
+
+    def at(self, position: Position) -> Control | None:
+        return next((c for c in reversed(self.all) if c.rect.collidepoint(position)), None)
+
+    def tip(self, control: Control) -> str:
+        if control.tip is None:
+            return self.words.get(control.name + "_tip")
+        return _said(control.tip)
+
+    def focus_on(self, control: Control | None) -> None:
+        self.focus = control
+        self.manager.set_focus_set(control.entry if control else None)
+
+    def move_focus(self, step: int) -> None:
+        stops = [c for c in self.all if c.key and (c.enabled() or c is self.focus)]
+        if stops:
+            start = stops.index(self.focus) if self.focus in stops else -(step > 0)
+            self.focus_on(stops[(start + step) % len(stops)])
+
+    def handle(self, event: Event, pointer: Position) -> bool:
+        """Act on an event, and say whether it was used up."""
+        if event.type == pygame.KEYDOWN and event.key == pygame.K_TAB:
+            self.move_focus(-1 if event.mod & pygame.KMOD_SHIFT else 1)
+            return True
+        self.manager.process_events(event)
+        while self._pressed:
+            self._pressed.pop()()
+        if event.type == pygame.KEYDOWN:
+            focus = self.focus
+            return bool(focus and focus.key and focus.enabled() and focus.key(event))
+        return self._handle_mouse(event, pointer)
+
+    def _handle_mouse(self, event: Event, pointer: Position) -> bool:
+        under = self.at(pointer)
+        if under and not under.enabled():
+            under = None
+        if event.type == pygame.MOUSEBUTTONDOWN and event.button <= pygame.BUTTON_RIGHT:
+            self.focus_on(under if under and under.entry else None)
+            if under and under.press and not self.held:
+                self.held = under
+                under.press(pointer, event.button)
+            return under is not None
+        if event.type == pygame.MOUSEMOTION and self.held and self.held.drag:
+            self.held.drag(pointer)
+        elif event.type in (pygame.MOUSEBUTTONUP, pygame.WINDOWFOCUSLOST) and self.held:
+            held, self.held = self.held, None
+            if held.release:
+                held.release()
+        elif event.type == pygame.MOUSEWHEEL and under and under.wheel:
+            under.wheel(event.y)
+        else:
+            return False
+        return True
+
+    def draw(self, canvas: Canvas, seconds: float) -> None:
+        for refresh in self._refreshers:
+            refresh()
+        self.manager.update(seconds)
+        self.manager.draw_ui(canvas.surface)
+        for control in self.all:
+            if control.draw:
+                control.draw(canvas)
+        if self.focus:
+            canvas.outline(self.grid.inset(self.focus.rect, -2), p.lighter(p.BLUE, 0.3), 2)
+
+
+def _said(text: Text) -> str:
+    return text if isinstance(text, str) else text()
+
+
+def _caption(
+    canvas: Canvas, rect: Rect, caption: str, icon: str, size: float, colour: p.Colour
+) -> None:
+    grid = canvas.grid
+    room = grid.inset(rect, 4, 0)
+    mark = size * 0.8
+    if icon and not caption:
+        canvas.icon(rect.center, icon, size, colour)
+    elif icon == "menu":
+        room, end = grid.columns(room, None, mark + 4, gap=0)
+        canvas.text(room, caption, size, colour, "centre", "bold")
+        canvas.icon(end.center, icon, mark, colour)
+    elif icon:
+        _, room = grid.columns(room, mark + 5, None, gap=0)
+        place = canvas.text(room, caption, size, colour, "centre", "bold")
+        canvas.icon((place.left - grid(mark / 2 + 5), rect.centery), icon, mark, colour)
+    else:
+        canvas.text(room, caption, size, colour, "centre", "bold")
+
+
+def _lever(canvas: Canvas, track: Rect, notches: int, notch: int) -> None:
+    grid = canvas.grid
+    places: Sequence[float] = [track.left + track.width * n / (notches - 1) for n in range(notches)]
+    for x in places:
+        canvas.surface.fill(p.FAINT, (x, track.centery - grid(8), grid(1), grid(16)))
+    slot = Rect(0, 0, track.width + grid(8), grid(7)).move_to(center=track.center)
+    canvas.slab(slot, p.GLASS, p.BAKELITE, 3.5)
+    knob = Rect(0, 0, grid(16), min(track.height, grid(34)))
+    knob.center = (round(places[notch]), track.centery)
+    canvas.slab(knob, p.GLASS)
+    canvas.slab(grid.inset(knob, 1), p.CREAM, p.CREAM_SHADE, 3)
+    canvas.slab(grid.inset(knob, 7, 4), p.AMBER_INK, radius=1)

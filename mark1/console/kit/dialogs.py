@@ -1,0 +1,199 @@
+"""Menus and dialogs, which take all the input while they are open."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
+
+from pygame import Rect
+
+from mark1.console.kit import palette as p
+from mark1.console.kit.canvas import Canvas
+from mark1.console.kit.controls import Action, Controls
+from mark1.console.kit.view import Key, View
+from sensors.errors import InputError
+
+if TYPE_CHECKING:
+    from mark1.console.kit.stage import Stage
+
+
+class Option(NamedTuple):
+    text: str
+    action: Action
+    tip: str = ""
+    chosen: bool = False
+
+
+class Dialog(View):
+    """A view over the others. Escape closes it, and so does a click outside a `fleeting` one."""
+
+    fleeting = False
+    rect = Rect()
+
+    def __init__(self, stage: Stage) -> None:
+        super().__init__(stage)
+        self.pager = Pager(stage)
+
+    def frame(self, backdrop: Canvas, area: Rect, size: tuple[int, int], title: str) -> Rect:
+        """Dim the window and put a panel in its middle. Return the room inside."""
+        backdrop.surface.fill((0, 0, 0, 150))
+        self.rect = Rect((0, 0), [backdrop.grid(side) for side in size]).move_to(center=area.center)
+        return backdrop.grid.inset(backdrop.panel(self.rect, title), 6, 4)
+
+    def close(self) -> None:
+        self.stage.open(None)
+
+    def close_then(self, action: Action) -> None:
+        self.close()
+        action()
+
+
+class Pager:
+    """Shows a long list a page at a time."""
+
+    def __init__(self, stage: Stage) -> None:
+        self.stage = stage
+        self.page = 0
+
+    def build(self, controls: Controls, rect: Rect, count: int, per_page: int) -> slice:
+        """Add the page buttons in `rect` if they are needed. Return the part to show."""
+        pages = max(1, math.ceil(count / per_page))
+        self.page %= pages
+        if pages > 1:
+            back, onward = controls.grid.columns(rect, 40, None, gap=4)
+            place = f"{self.page + 1} / {pages}"
+            controls.button(back, "dialog.back", partial(self.turn, -1), text="", icon="back")
+            controls.button(onward, "dialog.next", partial(self.turn, 1), text=place, icon="next")
+        return slice(self.page * per_page, (self.page + 1) * per_page)
+
+    def turn(self, pages: int) -> None:
+        self.page += pages
+        self.stage.rebuild()
+
+
+class Menu(Dialog):
+    """Options that drop from a button."""
+
+    fleeting = True
+    ROWS = 14
+    COLUMNS = 4
+
+    def __init__(self, stage: Stage, anchor: Rect, options: Sequence[Option]) -> None:
+        super().__init__(stage)
+        self.anchor, self.options = anchor, options
+
+    def build(self, backdrop: Canvas, area: Rect, controls: Controls) -> None:
+        grid = backdrop.grid
+        across = max(1, min(self.COLUMNS, math.ceil(len(self.options) / self.ROWS)))
+        down = max(1, min(self.ROWS, math.ceil(len(self.options) / across)))
+        paged = len(self.options) > across * down
+        longest = max((len(option.text) for option in self.options), default=0)
+        width = grid(across * max(130, min(290, 30 + 7 * longest)) + 16)
+        height = grid((down + paged) * (44 if self.stage.kiosk else 31) + 13)
+        self.rect = Rect(self.anchor.left - grid(8), self.anchor.bottom + grid(3), width, height)
+        if self.rect.bottom > area.bottom:
+            self.rect.bottom = self.anchor.top - grid(3)
+        self.rect.clamp_ip(area)
+        backdrop.slab(grid.inset(self.rect, -2), p.ROOM, radius=9)
+        cells = grid.cells(backdrop.panel(self.rect), across, down + paged, gap=3)
+        shown = self.options[
+            self.pager.build(controls, cells[-1], len(self.options), across * down)
+        ]
+        for place, option in enumerate(shown):
+            option_button(self, controls, cells[place % down * across + place // down], option)
+
+
+class Question(Dialog):
+    """A sentence, the answers to it, and Cancel."""
+
+    def __init__(self, stage: Stage, title: str, text: str, answers: Sequence[Option]) -> None:
+        super().__init__(stage)
+        self.title, self.text = title, text
+        self.answers = [*answers, Option(self.words("dialog.cancel"), self.close)]
+
+    def build(self, backdrop: Canvas, area: Rect, controls: Controls) -> None:
+        inside = self.frame(backdrop, area, (500, 180), self.title)
+        text, foot = backdrop.grid.rows(inside, None, 34)
+        backdrop.paragraph(text, self.text, 15, align="centre")
+        cells = backdrop.grid.cells(foot, len(self.answers), 1)
+        for cell, answer in zip(cells, self.answers, strict=True):
+            option_button(self, controls, cell, answer)
+
+
+class Prompt(Dialog):
+    """Asks for a line of text. If `done` raises `InputError`, says why and asks again."""
+
+    def __init__(
+        self, stage: Stage, title: str, question: str, text: str, done: Callable[[str], object]
+    ) -> None:
+        super().__init__(stage)
+        self.title, self.question, self.text, self.done = title, question, text, done
+        self.problem = ""
+
+    def build(self, backdrop: Canvas, area: Rect, controls: Controls) -> None:
+        inside = self.frame(backdrop, area, (460, 190), self.title)
+        self.build_entry(backdrop, inside, controls)
+
+    def build_entry(self, backdrop: Canvas, room: Rect, controls: Controls) -> None:
+        self.caption, line, foot = backdrop.grid.rows(room, None, 36, 34, gap=8)
+        control = controls.entry(line, "dialog.entry", self.text, self.submit)
+        controls.focus_on(control)
+        assert control.entry
+        self.entry = control.entry
+        self.entry.select_range = [0, len(self.text)]
+        self.entry.edit_position = len(self.text)
+        _, accept, cancel = backdrop.grid.columns(foot, None, 120, 120)
+        controls.button(accept, "dialog.ok", lambda: self.submit(self.entry.get_text()), cream=True)
+        controls.button(cancel, "dialog.cancel", self.close)
+
+    def submit(self, text: str) -> None:
+        try:
+            self.close_then(partial(self.done, text))
+        except InputError as error:
+            self.problem = str(error)
+            self.stage.open(self)
+
+    def update(self, seconds: float) -> bool:
+        self.text = self.entry.get_text()
+        return False
+
+    def draw(self, canvas: Canvas) -> None:
+        colour = p.lighter(p.RED, 0.3) if self.problem else p.CREAM
+        canvas.paragraph(self.caption, self.problem or self.question, 14, colour)
+
+
+class KeyList(Dialog):
+    """Every shortcut in force."""
+
+    fleeting = True
+
+    def __init__(self, stage: Stage, keys: Sequence[Key]) -> None:
+        super().__init__(stage)
+        self.lines = [(key.keys.title(), self.words(key.word)) for key in keys]
+        for name in ("tab", "enter", "arrows", "escape"):
+            self.lines.append((self.words(f"keys.{name}_key"), self.words(f"keys.{name}")))
+
+    def build(self, backdrop: Canvas, area: Rect, controls: Controls) -> None:
+        grid, down = backdrop.grid, math.ceil(len(self.lines) / 2)
+        inside = self.frame(backdrop, area, (900, 100 + 27 * down), self.words("keys.title"))
+        table, foot = grid.rows(inside, None, 30)
+        cells = grid.cells(grid.inset(backdrop.glass(table), 6, 3), 2, down, gap=4)
+        for place, (keys, meaning) in enumerate(self.lines):
+            cap, text = grid.columns(cells[place % down * 2 + place // down], 100, None, gap=10)
+            backdrop.slab(cap, p.CREAM, p.CREAM_SHADE)
+            backdrop.text(grid.inset(cap, 3, 0), keys, 12, p.INK, "centre", "bold")
+            backdrop.text(text, meaning)
+        controls.button(grid.columns(foot, None, 120)[1], "dialog.close", self.close)
+
+
+def option_button(dialog: Dialog, controls: Controls, rect: Rect, option: Option) -> None:
+    controls.button(
+        rect,
+        "option." + option.text,
+        partial(dialog.close_then, option.action),
+        text=option.text,
+        tip=option.tip,
+        lit=lambda: option.chosen,
+    )

@@ -1,0 +1,57 @@
+"""What the window asks of a view."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from pygame import Rect
+
+    from mark1.console.kit.canvas import Canvas
+    from mark1.console.kit.controls import Action, Controls
+    from mark1.console.kit.stage import Stage
+
+
+class Key(NamedTuple):
+    """A shortcut: `keys` such as "space", "r" or "ctrl+shift+s", and the word that explains it."""
+
+    keys: str
+    word: str
+    action: Action
+
+
+class View:
+    """Fills the window below the header, or a part of another view. Override what is needed.
+
+    Any of these, and any control's action, may raise `InputError`: the message is shown, and the
+    window goes on.
+    """
+
+    def __init__(self, stage: Stage) -> None:
+        self.stage = stage
+        self.words = stage.words
+
+    def build(self, backdrop: Canvas, area: Rect, controls: Controls) -> None:
+        """Lay out `area`, paint what never changes and add the controls.
+
+        This is called when the view is shown, on a resize, and after `stage.rebuild()`.
+        """
+
+    def update(self, seconds: float) -> bool:
+        """Let time pass. Return True while something moves; otherwise the window sleeps."""
+        return False
+
+    def draw(self, canvas: Canvas) -> None:
+        """Paint what changes, over the backdrop and under the controls."""
+
+    def keys(self) -> list[Key]:
+        return []
+
+    def drop(self, path: Path) -> bool:
+        """Take a file dropped on the window, or return False to pass it to the machine."""
+        return False
+
+    def ask_to_close(self) -> None:
+        """The window's close button was pressed."""
+        self.stage.closed = True

@@ -1,0 +1,52 @@
+"""Slow jobs, done in order on one thread while the window goes on drawing."""
+
+import queue
+import threading
+from collections.abc import Callable
+from functools import partial
+from typing import Any, TypeVar
+
+Result = TypeVar("Result")
+
+
+class Chores:
+    """A job must touch nothing that the window is using: give it copies."""
+
+    def __init__(self) -> None:
+        self.waiting = 0
+        self._jobs: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        self._finished: queue.SimpleQueue[Callable[[], object]] = queue.SimpleQueue()
+        threading.Thread(target=self._work, name="chores", daemon=True).start()
+
+    def add(
+        self,
+        job: Callable[[], Result],
+        then: Callable[[Result], object] = lambda _: None,
+        failed: Callable[[], object] = lambda: None,
+    ) -> None:
+        """Do `job` in the background. Later, `collect` passes its result to `then`."""
+        self.waiting += 1
+        self._jobs.put((job, then, failed))
+
+    def collect(self) -> bool:
+        """Follow up one finished job, if there is one. A job's error is raised here."""
+        if self._finished.empty():
+            return False
+        self.waiting -= 1
+        self._finished.get()()
+        return True
+
+    def close(self) -> None:
+        self._jobs.put(None)
+
+    def _work(self) -> None:
+        for job, then, failed in iter(self._jobs.get, None):
+            try:
+                self._finished.put(partial(then, job()))
+            except Exception as error:
+                self._finished.put(partial(_fail, failed, error))
+
+
+def _fail(failed: Callable[[], object], error: Exception) -> None:
+    failed()
+    raise error

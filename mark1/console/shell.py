@@ -1,0 +1,225 @@
+"""The window itself: its events, its frames, and sleeping when nothing moves."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import pygame
+from pygame import Event, Rect, Surface
+
+from mark1.console.kit import lettering, sprites
+from mark1.console.kit import palette as p
+from mark1.console.kit.canvas import Canvas
+from mark1.console.kit.controls import ARROWS, Control, Controls, Position
+from mark1.console.kit.dialogs import Dialog, KeyList
+from mark1.console.kit.grid import SMALLEST, Grid
+from mark1.console.kit.stage import Stage
+from mark1.console.kit.view import Key, View
+from sensors.errors import InputError
+
+FRAME = 1 / 60
+NAP = 0.1
+TIP_DELAY = 0.55
+# A touch also arrives as a mouse event, and only that one is heard.
+HEARD = {
+    *(pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP, pygame.MOUSEMOTION, pygame.MOUSEWHEEL),
+    *(pygame.KEYDOWN, pygame.KEYUP, pygame.TEXTINPUT, pygame.DROPFILE, pygame.QUIT),
+    *(pygame.WINDOWCLOSE, pygame.WINDOWLEAVE, pygame.WINDOWFOCUSLOST),
+    *(pygame.WINDOWEXPOSED, pygame.WINDOWSIZECHANGED),
+}
+
+
+class Shell:
+    """Shows one view, with any dialog and tooltip over it."""
+
+    def __init__(self, stage: Stage, view: View, size: Position = SMALLEST) -> None:
+        self.stage, self.view = stage, view
+        self.window = pygame.Window(
+            stage.words("header.title"),
+            size,
+            resizable=True,
+            allow_high_dpi=True,
+            fullscreen_desktop=stage.kiosk,
+        )
+        self.window.minimum_size = (min(size[0], SMALLEST[0]), min(size[1], SMALLEST[1]))
+        self.window.get_surface()
+        self.window.set_icon(sprites.dial(64, 14, True))
+        self._size = (0, 0)
+        self._pointer: Position = (-1, -1)
+        self._dialog: Dialog | None = None
+        self._rested = 0.0
+        self._moving = True
+
+    def run(self) -> None:
+        clock = pygame.Clock()
+        while not self.stage.closed:
+            events = pygame.event.get()
+            if not (events or self._moving):
+                events = [pygame.event.wait(round(NAP * 1000))]
+            self.frame(events, min(clock.tick(1 / FRAME) / 1000, 2 * NAP))
+
+    def frame(self, events: list[Event], seconds: float) -> None:
+        """Act on `events`, let `seconds` pass, and draw if anything has changed."""
+        stage = self.stage
+        changed = self._build_if_needed()
+        for event in events:
+            if event.type in HEARD:
+                changed = True
+                with self._reporting():
+                    self._handle(event)
+                self._build_if_needed()
+        stage.pointer = None if stage.dialog or self._pointer[0] < 0 else self._pointer
+        stage.untouched += seconds
+        moving = True
+        with self._reporting():
+            moving = stage.chores.collect() | self.view.update(seconds)
+        changed |= self._build_if_needed()
+        if stage.dialog:
+            stage.dialog.update(seconds)
+            changed |= bool(self.layer.focus and self.layer.focus.entry)
+        changed |= self._rested < TIP_DELAY <= self._rested + seconds
+        self._rested += seconds
+        if changed or moving or self._moving:
+            self._draw(seconds)
+        # pygame_gui shows a change of state a frame late, so one more frame always follows.
+        self._moving = changed or moving
+
+    @property
+    def layer(self) -> Controls:
+        """The controls that get the input."""
+        return self.over if self._dialog else self.controls
+
+    def close(self) -> None:
+        self.stage.chores.close()
+        self.window.destroy()
+
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            self.stage.say(str(error), warning=True)
+
+    def _build_if_needed(self) -> bool:
+        stage, surface = self.stage, self.window.get_surface()
+        if surface.size != self._size:
+            if self._size != (0, 0) and self._dialog and self._dialog.fleeting:
+                stage.open(None)
+            self._resize(surface)
+        stale, stage.stale = stage.stale, False
+        if stale:
+            self._backdrop.surface.fill(p.ROOM)
+            _build(self.view, self._backdrop, self.controls)
+        if stage.dialog is self._dialog and not stale:
+            return False
+        if stage.dialog is not self._dialog:
+            self.over.clear()
+        self._dialog = stage.dialog
+        if self._dialog:
+            self._veil = Canvas(Surface(self._size, pygame.SRCALPHA), self._backdrop.grid)
+            _build(self._dialog, self._veil, self.over)
+            if self.controls.focus and not self.over.focus:
+                self.over.move_focus(1)
+        return True
+
+    def _resize(self, surface: Surface) -> None:
+        self._size, grid = surface.size, Grid.for_window(surface.size)
+        self._backdrop = Canvas(surface.copy(), grid)
+        self.controls = Controls(self._size, grid, self.stage.words)
+        self.over = Controls(self._size, grid, self.stage.words)
+        # On a high-DPI screen the mouse reports points, which are larger than pixels.
+        self._density = surface.width / self.window.size[0]
+        for layer in (self.controls, self.over):
+            layer.manager.mouse_pos_scale_factor = [self._density, self._density]
+        self.stage.rebuild()
+
+    def _handle(self, event: Event) -> None:
+        stage = self.stage
+        if event.type in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP, pygame.MOUSEMOTION):
+            self._pointer = self.layer.manager.calculate_scaled_mouse_position(event.pos)
+            self._rested = 0 if event.type == pygame.MOUSEMOTION else -float("inf")
+            stage.untouched = 0
+        elif event.type == pygame.KEYDOWN:
+            self._rested = 0 if event.key == pygame.K_TAB else -float("inf")
+            stage.untouched = 0
+        elif event.type == pygame.WINDOWLEAVE:
+            self._pointer = (-1, -1)
+
+        if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
+            self.view.ask_to_close()
+        elif event.type == pygame.DROPFILE:
+            self.view.drop(Path(event.file))
+        elif self.layer.handle(event, self._pointer):
+            return
+        elif self._dialog:
+            self._handle_in_dialog(self._dialog, event)
+        elif event.type == pygame.KEYDOWN:
+            self._shortcut(event)
+
+    def _handle_in_dialog(self, dialog: Dialog, event: Event) -> None:
+        if event.type == pygame.KEYDOWN and event.key in ARROWS:
+            self.over.move_focus(sum(ARROWS[event.key]))
+        elif event.type == pygame.KEYDOWN and (event.key == pygame.K_ESCAPE or _typed(event, "?")):
+            dialog.close()
+        elif event.type == pygame.MOUSEBUTTONDOWN and not dialog.rect.collidepoint(self._pointer):
+            if dialog.fleeting:
+                dialog.close()
+        elif event.type == pygame.MOUSEWHEEL:
+            dialog.pager.turn(-event.y)
+
+    def _shortcut(self, event: Event) -> None:
+        keys = [Key("?", "keys.help", lambda: self.stage.open(KeyList(self.stage, keys)))]
+        keys += self.view.keys()
+        if event.key == pygame.K_ESCAPE:
+            self.controls.focus_on(None)
+        for key in keys:
+            if _typed(event, key.keys):
+                key.action()
+                return
+
+    def _draw(self, seconds: float) -> None:
+        canvas = Canvas(self.window.get_surface(), self._backdrop.grid)
+        canvas.surface.blit(self._backdrop.surface)
+        self.view.draw(canvas)
+        self.controls.draw(canvas, seconds)
+        if self._dialog:
+            canvas.surface.blit(self._veil.surface)
+            self._dialog.draw(canvas)
+            self.over.draw(canvas, seconds)
+        explained = self.layer.focus or self.layer.at(self._pointer)
+        if explained and self._rested >= TIP_DELAY and not (self.stage.kiosk or self.layer.held):
+            _tooltip(canvas, explained, self.layer.tip(explained))
+        self.window.flip()
+
+
+def _build(view: View, backdrop: Canvas, controls: Controls) -> None:
+    """Build `view`, leaving the focus on the control that had it."""
+    focus = controls.focus
+    controls.clear()
+    view.build(backdrop, backdrop.surface.get_rect(), controls)
+    if focus:
+        controls.focus_on(controls.find(focus.name) or controls.focus)
+
+
+def _typed(event: Event, keys: str) -> bool:
+    """Whether a key press spells `keys`. A sign counts however the keyboard makes it."""
+    if len(keys) == 1 and not keys.isalpha() and getattr(event, "unicode", "") == keys:
+        return True
+    control = "ctrl+" if event.mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI) else ""
+    shift = "shift+" if event.mod & pygame.KMOD_SHIFT else ""
+    return control + shift + pygame.key.name(event.key) == keys
+
+
+def _tooltip(canvas: Canvas, control: Control, tip: str) -> None:
+    if not tip:
+        return
+    grid, window = canvas.grid, canvas.surface.get_rect()
+    text = lettering.block(tip, grid(13), p.INK, "plain", (grid(290), grid(200)))
+    card = grid.inset(text.get_rect(), -10, -7)
+    card.midtop = (control.rect.centerx, control.rect.bottom + grid(6))
+    if card.bottom > window.bottom:
+        card.bottom = control.rect.top - grid(6)
+    card.clamp_ip(grid.inset(window, 4))
+    canvas.slab(grid.inset(card, -1.5), p.ROOM, radius=6)
+    canvas.slab(card, p.lighter(p.AMBER, 0.72), p.lighter(p.AMBER, 0.6), 5)
+    canvas.surface.blit(text, text.get_rect(center=card.center))
