@@ -3,14 +3,14 @@
 import numpy as np
 
 from sensors.deck import SIDE, Deck
-from sensors.figures.checks import require_at_least
+from sensors.figures.checks import require
 
 _ROWS, _COLUMNS = np.indices((SIDE, SIDE))
 
 
 def bars(width: int = 4) -> Deck:
     """All 20 horizontal and 20 vertical bars, on a retina whose opposite edges are joined."""
-    require_at_least(width=(width, 1))
+    require("width", width, 1, SIDE - 1)
     horizontal = (_ROWS - np.arange(SIDE)[:, None, None]) % SIDE < width
     retinas = np.concatenate([horizontal, horizontal.swapaxes(1, 2)])
     return Deck.from_retinas(retinas, np.repeat(["horizontal", "vertical"], SIDE))
@@ -19,9 +19,10 @@ def bars(width: int = 4) -> Deck:
 def left_right(per_class: int = 50, *, mark: int = 6, seed: int = 0) -> Deck:
     """Cards, left and right by turns, with a square of `mark` cells anywhere in that half."""
     half = SIDE // 2
-    require_at_least(per_class=(per_class, 1), mark=(mark, 1), seed=(seed, 0))
+    require("per_class", per_class, 1)
+    require("mark", mark, 1, half)
+    require("seed", seed, 0)
     rng = np.random.default_rng(seed)
-    mark = min(mark, half)
     count = (2 * per_class, 1, 1)
     tops = rng.integers(SIDE - mark + 1, size=count)
     lefts = rng.integers(half - mark + 1, size=count)
@@ -38,7 +39,10 @@ def squares_and_circles(
 
     A square's side is `size` cells, and each figure is moved by up to `shift` across and down.
     """
-    require_at_least(per_class=(per_class, 1), size=(size, 2), shift=(shift, 0), seed=(seed, 0))
+    require("per_class", per_class, 1)
+    require("size", size, 2, SIDE)
+    require("shift", shift, 0, SIDE // 2)
+    require("seed", seed, 0)
     rng = np.random.default_rng(seed)
     row, column = (SIDE - 1) / 2 + rng.uniform(-shift, shift, (2, 2 * per_class, 1, 1))
     down, across = np.abs(_ROWS - row), np.abs(_COLUMNS - column)

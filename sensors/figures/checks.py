@@ -3,8 +3,8 @@
 from sensors.errors import InputError
 
 
-def require_at_least(**limits: tuple[float, float]) -> None:
-    """Check arguments given as name=(value, least)."""
-    for name, (value, least) in limits.items():
-        if not value >= least:
-            raise InputError(f"{name} must be at least {least}, not {value}")
+def require(name: str, value: float, least: float, most: float | None = None) -> None:
+    """Raise `InputError` unless the argument `name` lies from `least` to `most`."""
+    if not (value >= least and (most is None or value <= most)):
+        limits = f"at least {least}" if most is None else f"from {least} to {most}"
+        raise InputError(f"{name} must be {limits}, not {value}")

@@ -93,7 +93,7 @@ def pen_letters(
     return pen_deck(figures, per_class, seed=seed, side=side, pen=pen)
 
 
-def marks(per_class: int = 40, *, seed: int = 0) -> Deck:
+def marks(per_class: int = 60, *, seed: int = 0) -> Deck:
     """Four marks so unlike each other that the machine of 1960 soon reads them from any hand."""
-    mouse = Pen(width=(0.06, 0.11), slant=0.1, mouse=0.5)
+    mouse = Pen(width=(0.06, 0.11), stretch=0.28, turn=7, mouse=0.5)
     return pen_letters(MARKS, per_class, seed=seed, pen=mouse)

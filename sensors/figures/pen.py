@@ -9,7 +9,7 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from sensors.deck import SLIDE_SIDE, Deck
-from sensors.figures.checks import require_at_least
+from sensors.figures.checks import require
 from sensors.figures.ink import ink_paths
 from sensors.figures.skeleton import HEIGHT, STEP, Points, Stroke, parse, turned
 
@@ -20,7 +20,7 @@ THINNEST = 0.5
 
 
 class Line(NamedTuple):
-    """One stroke as meant in each of n drawings: (n, p, 2) points, and (n, p) whether to ink them."""
+    """One stroke as meant in n drawings: (n, p, 2) points, and (n, p) whether to ink them."""
 
     points: Points
     inked: NDArray[np.bool_]
@@ -58,11 +58,19 @@ class Pen:
     wobble: float = 1.0
     mouse: float = 0.3
 
+    def __post_init__(self) -> None:
+        for name, (least, most) in {"width": self.width, "size": self.size}.items():
+            require(f"the pen's least {name}", least, 0.001, 1)
+            require(f"the pen's greatest {name}", most, least, 1)
+        for name in ("stray", "stretch", "slant", "turn", "wobble", "mouse"):
+            require(f"the pen's {name}", getattr(self, name), 0)
+
     def draw(
         self, figure: Figure, count: int = 1, *, seed: int | Generator = 0, side: int = SLIDE_SIDE
     ) -> NDArray[np.uint8]:
         """Draw `figure` on `count` pages of `side` pixels, with 0 for paper and 255 for ink."""
-        require_at_least(count=(count, 1), side=(side, 8))
+        require("count", count, 1)
+        require("side", side, 8)
         rng = np.random.default_rng(seed)
         batches = [min(BATCH, count - done) for done in range(0, count, BATCH)]
         return np.concatenate([self._draw_batch(figure, batch, rng, side) for batch in batches])
@@ -84,7 +92,8 @@ class Pen:
         points = _fit(self._lean(_warp(points, wobble, rng), rng), pressure > 0)
         points = points * sizes[:, None, None]
         points += rng.normal(self.centre, self.stray, (count, 1, 2)) * side
-        radii = np.exp(rng.uniform(*np.log(self.width), count)) * sizes / 2
+        thinnest, thickest = self.width
+        radii = thinnest * (thickest / thinnest) ** rng.random(count) * sizes / 2
         return ink_paths(
             points, np.maximum(radii[:, None] * pressure, THINNEST) * (pressure > 0), side
         )
@@ -105,13 +114,15 @@ def pen_deck(
     pen: Pen | None = None,
 ) -> Deck:
     """Draw a shuffled deck. `figures` gives each class's figure, or several to choose among."""
-    require_at_least(per_class=(per_class, 1), figures=(len(figures), 1), seed=(seed, 0))
+    require("per_class", per_class, 1)
+    require("the number of figures", len(figures), 1)
+    require("seed", seed, 0)
     pen = pen or Pen()
     rng = np.random.default_rng(seed)
     pages = []
     for forms in figures.values():
         forms = [forms] if isinstance(forms, str) or callable(forms) else forms
-        require_at_least(figures=(len(forms), 1))
+        require("the number of figures in a class", len(forms), 1)
         counts = rng.multinomial(per_class, np.full(len(forms), 1 / len(forms)))
         pages += [
             pen.draw(form, count, seed=rng, side=side)
@@ -161,7 +172,7 @@ def _write(
 
 
 def _waves(rng: Generator, count: int, length: int, shortest: float, longest: float) -> Points:
-    """Smooth (count, length, 2) noise of unit spread along a path; wavelengths are in grid units."""
+    """Smooth (count, length, 2) noise of unit spread along a path, in grid units."""
     pace = (2 * np.pi * STEP / rng.uniform(shortest, longest, (2, count, 2, 1))).astype(np.float32)
     phase = rng.uniform(0, 2 * np.pi, (2, count, 2, 1)).astype(np.float32)
     return np.sin(pace * np.arange(length, dtype=np.float32) + phase).sum(axis=0).swapaxes(1, 2)

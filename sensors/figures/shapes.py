@@ -23,7 +23,7 @@ def pen_shapes(
     per_class: int = 300, *, seed: int = 0, side: int = SLIDE_SIDE, pen: Pen | None = None
 ) -> Deck:
     """Ellipses, rectangles and triangles: wobbly, often unclosed or overshot, some of them thin."""
-    figures = {
+    figures: dict[str, list[Plan]] = {
         "ellipse": [partial(_in_one_stroke, _ellipses)],
         "rectangle": _ways_to_draw(_rectangles),
         "triangle": _ways_to_draw(_triangles),
@@ -49,7 +49,8 @@ def _rectangles(count: int, rng: Generator) -> Points:
 
 def _triangles(count: int, rng: Generator) -> Points:
     corners = np.tile([(-1.0, 1.0), (1.0, 1.0), (0.0, -1.0)], (count, 1, 1))
-    isosceles, right, scalene = rng.normal(0, 0.15, count), 1.0, rng.uniform(-1.4, 1.4, count)
+    isosceles, right = rng.normal(0, 0.15, count), np.ones(count)
+    scalene = rng.uniform(-1.4, 1.4, count)
     kind = rng.choice(3, count, p=(0.5, 0.2, 0.3))
     corners[:, 2, 0] = np.choose(kind, (isosceles, right, scalene)) * rng.choice([-1, 1], count)
     tall = rng.random((count, 1, 1)) < 0.5

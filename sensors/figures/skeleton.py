@@ -84,7 +84,7 @@ def _parse_point(word: str) -> Points:
 
 
 def _spline(spans: NDArray[np.float64]) -> NDArray[np.float64]:
-    """Weights of a natural cubic spline through points `spans` apart, leaving out its last point."""
+    """Weights of a natural cubic spline through points `spans` apart, without its last point."""
     knots = np.append(0, np.cumsum(spans))
 
     def terms(along: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from sensors.deck import SIDE, Deck
 from sensors.errors import InputError
-from sensors.figures.checks import require_at_least
+from sensors.figures.checks import require
 from sensors.figures.ink import ink_paths
 from sensors.figures.letters import CAPITALS, chosen_capitals
 from sensors.figures.skeleton import HEIGHT, Points, parse, turned
@@ -41,8 +41,12 @@ def printed_letters(
     """
     if typeface not in ("block", "italic"):
         raise InputError(f"typeface must be 'block' or 'italic', not {typeface!r}")
-    require_at_least(per_class=(per_class, 1), height=(height, 6), seed=(seed, 0))
-    require_at_least(shift=(shift, 0), rotation=(rotation, 0), noise=(noise, 0))
+    require("per_class", per_class, 1)
+    require("height", height, 6, SIDE)
+    require("seed", seed, 0)
+    require("shift", shift, 0, SIDE // 2)
+    require("rotation", rotation, 0, 180)
+    require("noise", noise, 0, 1)
     chosen = chosen_capitals(letters)
     rng = np.random.default_rng(seed)
     retinas = np.empty((per_class, len(chosen), SIDE, SIDE), bool)
