@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from mark1.lineage.examples import Examples, Floats, Scale
 from mark1.lineage.history import Step
-from mark1.lineage.single_layer import TIE, SingleLayer, nudge, weighted_sum
+from mark1.lineage.model import TIE
+from mark1.lineage.single_layer import SingleLayer, nudge, weighted_sum
 from mark1.lineage.wording import factor, number, numbers
 from sensors.jit import kernel
 
@@ -37,7 +38,7 @@ class Hebb(SingleLayer):
             return super().stopped
         inputs, targets = self.examples.inputs, self.examples.targets
         wanted = targets[:, 0] > 0 if targets.shape[1] == 1 else targets.argmax(axis=1)
-        right = np.count_nonzero(self._winners(inputs) == wanted)
+        right = np.count_nonzero(self._evidence(inputs).argmax(axis=1) == wanted)
         return f"has seen every example, and gets {right:,} of {len(inputs):,} right"
 
     def _examples(self, rows: NDArray[Any], labels: NDArray[Any]) -> Examples:

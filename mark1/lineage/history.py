@@ -85,6 +85,12 @@ class History:
         replay = self._model.at(0)
         return (replay.step() for _ in range(len(self)))
 
+    def highlights(self, count: int) -> list[int]:
+        """Up to `count` step counts from 0 to the last, closest early on, when most changes."""
+        ranks = np.arange(min(count, len(self) + 1))
+        beyond = np.geomspace(1, len(self) + 2 - len(ranks), len(ranks)) - 1
+        return (ranks + beyond.round().astype(int)).tolist()
+
     def keep(self, checkpoint: Checkpoint) -> None:
         """Store `checkpoint`; when room runs out, drop the one that is least missed."""
         self.checkpoints.append(checkpoint)

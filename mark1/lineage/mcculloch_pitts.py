@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from mark1.lineage.examples import Floats, as_rows
 from mark1.lineage.history import Step
-from mark1.lineage.model import MAX_EPOCHS, Outcome
-from mark1.lineage.single_layer import TIE, SingleLayer, weighted_sum
+from mark1.lineage.model import MAX_EPOCHS, TIE, Outcome
+from mark1.lineage.single_layer import SingleLayer, weighted_sum
 from mark1.lineage.wording import check, counted, number, numbers
 from sensors.errors import InputError
 from sensors.jit import kernel, part

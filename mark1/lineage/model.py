@@ -4,7 +4,7 @@ import copy
 import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
+from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -15,12 +15,12 @@ from mark1.lineage.history import Checkpoint, History, Layer, Step
 from mark1.lineage.wording import check, counted
 from sensors.deck import Deck
 from sensors.errors import InputError
-
-if TYPE_CHECKING:
-    from sensors.camera import Framing
+from sensors.framing import FULL_FRAMING, Framing
 
 Outcome = Literal["converged", "finished", "unsettled", "diverged"]
 MAX_EPOCHS = 10_000_000
+TIE = 1e-12
+"""A sum this small is 0 on paper (0.1 + 0.2 − 0.3), so it does not fire."""
 _LONGEST_STRETCH = 1 << 14
 """Steps in one call of a kernel, and so between checkpoints."""
 _WORK_IN_A_STRETCH = 1 << 28
@@ -37,7 +37,7 @@ class Model(ABC):
         tolerance: Stop after a pass whose mean error is no more than this.
         shuffle: Take the examples in a new order each pass.
         seed: Decides that order and any random start.
-        framing: How the camera frames a deck's slides; fully, by default.
+        framing: How the camera frames a deck's slides; by default, as the training deck calls for.
 
     Attributes:
         steps: Updates so far, one an example.
@@ -51,7 +51,7 @@ class Model(ABC):
     tolerance: float = 0.0
     shuffle: bool = False
     seed: int = 0
-    framing: "Framing | None" = None
+    framing: Framing | None = None
 
     name: ClassVar[str]
     error_name: ClassVar[str]
@@ -71,6 +71,7 @@ class Model(ABC):
         self.input_scale = self.output_scale = UNSCALED
         self.parameters = self.totals = np.empty(0)
         self.pass_length = 1
+        self._framing = self.framing or FULL_FRAMING
         self._checkpoints: list[Checkpoint] = []
 
     # What each model supplies.
@@ -95,8 +96,8 @@ class Model(ABC):
     def _arithmetic(self, step: Step) -> list[str]: ...
 
     @abstractmethod
-    def _winners(self, inputs: NDArray[Any]) -> NDArray[Any]:
-        """The place in `classes` of each row's answer."""
+    def _sums(self, inputs: NDArray[Any]) -> Floats:
+        """The last layer's sums, for rows in the model's own units."""
 
     # Learning.
 
@@ -109,6 +110,10 @@ class Model(ABC):
 
     def start(self, points: ArrayLike | Deck, labels: ArrayLike | None = None) -> Self:
         """Take the examples and set the starting weights, ready for the first step."""
+        if isinstance(points, Deck):
+            from sensors.choice import choose_framing
+
+            self._framing = self.framing or choose_framing(points)[0]
         rows = self._rows(points)
         self.input_scale = self.output_scale = UNSCALED
         self.examples = self._examples(rows, _labels(points, labels, len(rows)))
@@ -208,11 +213,15 @@ class Model(ABC):
         outputs = self.output_scale.undo(self.signals(self._inputs(points))[-1])
         return outputs[:, 0] if outputs.shape[1] == 1 else outputs
 
+    def evidence(self, points: ArrayLike | Deck) -> Floats:
+        """(n, classes) sums, of which the largest answers. A lone unit's sum competes with 0."""
+        return self._evidence(self._inputs(points))
+
     def predict(self, points: ArrayLike | Deck) -> NDArray[Any]:
         """An answer for each row: a label of the kind that was taught, or a value."""
         if self.classes is None:
             return self.output(points)
-        return self.classes[self._winners(self._inputs(points))]
+        return self.classes[self.evidence(points).argmax(axis=1)]
 
     def accuracy(self, points: ArrayLike | Deck, labels: ArrayLike | None = None) -> float:
         """The share of these examples that the model labels rightly."""
@@ -237,6 +246,10 @@ class Model(ABC):
     def _examples(self, rows: NDArray[Any], labels: NDArray[Any]) -> Examples:
         self.classes, places = examples.find_classes(labels)
         return Examples(rows, examples.class_targets(places, len(self.classes), self.off))
+
+    def _evidence(self, inputs: NDArray[Any]) -> Floats:
+        sums = self._sums(inputs)
+        return sums if sums.shape[1] > 1 else np.hstack([np.full_like(sums, TIE), sums])
 
     def _plan(self) -> tuple[int, int]:
         """The steps in a pass, and the most passes."""
@@ -276,9 +289,9 @@ class Model(ABC):
 
     def _rows(self, points: ArrayLike | Deck, width: int | None = None) -> NDArray[Any]:
         if isinstance(points, Deck):
-            from sensors.camera import FULL_FRAMING, retinas
+            from sensors.camera import retinas
 
-            points = retinas(points, self.framing or FULL_FRAMING)
+            points = retinas(points, self._framing)
         return examples.as_rows(points, width)
 
     def _inputs(self, points: ArrayLike | Deck) -> NDArray[Any]:

@@ -97,14 +97,10 @@ class Network(Descent):
         return layers
 
     def signals(self, inputs: NDArray[Any]) -> list[Floats]:
-        *hidden, last = self.layers
-        signals = [inputs]
-        for weights, biases in hidden:
-            signals.append(ACTIVATIONS[self.activation](signals[-1] @ weights + biases))
-        sums = signals[-1] @ last.weights + last.biases
+        *hidden, sums = self._forwards(inputs)
         if self.classes is None:
-            return [*signals[1:], sums]
-        return [*signals[1:], sigmoid(sums) if len(self.classes) == 2 else softmax(sums)]
+            return [*hidden, sums]
+        return [*hidden, sigmoid(sums) if len(self.classes) == 2 else softmax(sums)]
 
     def collapsed(self) -> Layer:
         """The one layer that does the work of all the layers of a linear network."""
@@ -115,11 +111,16 @@ class Network(Descent):
             weights, biases = weights @ layer.weights, biases @ layer.weights + layer.biases
         return Layer(weights, biases)
 
-    def _winners(self, inputs: NDArray[Any]) -> NDArray[Any]:
-        outputs = self.signals(inputs)[-1]
-        return (
-            (outputs[:, 0] > 0.5).astype(int) if outputs.shape[1] == 1 else outputs.argmax(axis=1)
-        )
+    def _forwards(self, inputs: NDArray[Any]) -> list[Floats]:
+        """Each hidden layer's signals, and then the last layer's sums."""
+        *hidden, last = self.layers
+        signals = [inputs]
+        for weights, biases in hidden:
+            signals.append(ACTIVATIONS[self.activation](signals[-1] @ weights + biases))
+        return [*signals[1:], signals[-1] @ last.weights + last.biases]
+
+    def _sums(self, inputs: NDArray[Any]) -> Floats:
+        return self._forwards(inputs)[-1]
 
     def _first_parameters(self, inputs: int, outputs: int) -> Floats:
         """Random weights, scaled so that a signal neither fades nor swamps the units."""

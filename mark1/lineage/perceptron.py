@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from mark1.lineage.examples import Floats
 from mark1.lineage.history import Step
-from mark1.lineage.model import Outcome
-from mark1.lineage.single_layer import TIE, SingleLayer, nudge, weighted_sum
+from mark1.lineage.model import TIE, Outcome
+from mark1.lineage.single_layer import SingleLayer, nudge, weighted_sum
 from mark1.lineage.wording import check, check_choice, counted, factor, number
 from sensors.jit import kernel
 

@@ -10,12 +10,9 @@ from numpy.typing import NDArray
 
 from mark1.lineage.examples import Floats
 from mark1.lineage.history import Layer, Step
-from mark1.lineage.model import Model
+from mark1.lineage.model import TIE, Model
 from mark1.lineage.wording import MOST_TERMS, factor, indexed, number
 from sensors.jit import part
-
-TIE = 1e-12
-"""A sum this small is 0 on paper (0.1 + 0.2 − 0.3), so it does not fire."""
 
 
 @numba.njit(fastmath={"reassoc", "contract"}, forceinline=True)  # Any order, so it vectorises.
@@ -72,10 +69,6 @@ class SingleLayer(Model):
     def _sums(self, inputs: NDArray[Any]) -> Floats:
         weights, biases = self.layers[0]
         return inputs @ weights + biases
-
-    def _winners(self, inputs: NDArray[Any]) -> NDArray[Any]:
-        sums = self._sums(inputs)
-        return (sums[:, 0] > TIE).astype(int) if sums.shape[1] == 1 else sums.argmax(axis=1)
 
     def _first_parameters(self, inputs: int, outputs: int) -> Floats:
         self._unit_count = outputs
