@@ -25,6 +25,25 @@ class Line(NamedTuple):
     points: Points
     inked: NDArray[np.bool_]
 
+    def reversed(self) -> "Line":
+        """The same stroke from its other end."""
+        return Line(self.points[:, ::-1], self.inked[:, ::-1])
+
+    def extended(self, by: NDArray, most: int, veer: NDArray | float, curl: NDArray) -> "Line":
+        """Carry each stroke on `by` so many points, up to `most`, or cut it short if negative.
+
+        The pen changes course by `veer` at once, and by `curl` at every point, both in radians.
+        """
+        length = self.inked.shape[1]
+        dx, dy = (self.points[:, -1] - self.points[:, -2]).T
+        headings = (np.arctan2(dy, dx) + veer)[:, None] + curl[:, None] * np.arange(1, most + 1)
+        tail = STEP * np.stack([np.cos(headings), np.sin(headings)], axis=-1).cumsum(axis=1)
+        reached = np.arange(length + most) < length + by.round()[:, None]
+        return Line(
+            np.concatenate([self.points, self.points[:, -1:] + tail], axis=1),
+            np.pad(self.inked, ((0, 0), (0, most)), "edge") & reached,
+        )
+
 
 Plan = Callable[[int, Generator], list[Line]]
 """Says what is meant in so many drawings of a figure, on the grid of a skeleton."""
@@ -160,14 +179,12 @@ def _write(
     points = _in_chords(points, np.where(by_mouse, rng.integers(1, 8, count), 1))
 
     for _ in ("end", "start"):
-        points, inked = _finish(points, inked, wobble, rng)
-        points, inked = points[:, ::-1], inked[:, ::-1]
+        points, inked = _finish(Line(points, inked), wobble, rng).reversed()
 
     swell = _waves(rng, count, inked.shape[1], 6, 25)[..., 0] * (wobble * ~by_mouse)[:, None]
     pressure = np.exp(0.13 * swell) * inked
     skips = (rng.random(pressure.shape) < 0.0015 * wobble[:, None]).cumsum(axis=1)
     pressure[:, 2:][(skips[:, 2:] > skips[:, :-2]) & (length > 12)] = 0
-    pressure[:, -1] = 0
     return points, pressure
 
 
@@ -197,25 +214,14 @@ def _in_chords(points: Points, strides: NDArray[np.int64]) -> Points:
     return points[drawing, before] * (1 - share) + points[drawing, after] * share
 
 
-def _finish(
-    points: Points, inked: NDArray[np.bool_], wobble: NDArray[np.float64], rng: Generator
-) -> tuple[Points, NDArray[np.bool_]]:
+def _finish(line: Line, wobble: NDArray[np.float64], rng: Generator) -> Line:
     """Let some strokes stop short, some run on, and some end in a hook."""
-    count, length = inked.shape
-    extra = np.arange(4)
+    count, length = line.inked.shape
     hooked = rng.random(count) < 0.08 * wobble
     run_on = rng.normal(0, 1.1, count) * wobble * min(length / 20, 1)
-    run_on = np.where(hooked, rng.uniform(1, 3.5, count), run_on).clip(-length / 5, len(extra) - 1)
-    curl = np.where(hooked, rng.choice([-1, 1], count) * rng.uniform(0.6, 1.2, count), 0)
-
-    dx, dy = (points[:, -1] - points[:, -2]).T
-    headings = np.arctan2(dy, dx)[:, None] + curl[:, None] * (extra + 1)
-    tail = STEP * np.stack([np.cos(headings), np.sin(headings)], axis=-1).cumsum(axis=1)
-    reached = np.arange(length + len(extra)) < length + run_on.round()[:, None]
-    return (
-        np.concatenate([points, points[:, -1:] + tail], axis=1),
-        np.pad(inked, ((0, 0), (0, len(extra))), "edge") & reached,
-    )
+    run_on = np.where(hooked, rng.uniform(1, 3.5, count), run_on).clip(-length / 5, 3)
+    curl = hooked * rng.choice([-1, 1], count) * rng.uniform(0.6, 1.2, count)
+    return line.extended(run_on, 4, veer=0, curl=curl)  # The fourth point lifts the pen.
 
 
 def _warp(points: Points, wobble: NDArray[np.float64], rng: Generator) -> Points:

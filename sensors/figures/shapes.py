@@ -11,9 +11,12 @@ from sensors.deck import SLIDE_SIDE, Deck
 from sensors.figures.pen import Line, Pen, Plan, pen_deck
 from sensors.figures.skeleton import HEIGHT, Points, turned
 
-SHAPE_PEN = Pen(width=(0.02, 0.09), size=(0.7, 0.86), stretch=0.05, slant=0.04, turn=3, wobble=0.7)
-THINNEST = 0.18
+SHAPE_PEN = Pen(
+    width=(0.015, 0.075), size=(0.7, 0.86), stretch=0.05, slant=0.04, turn=3, wobble=0.6
+)
+THINNEST = 0.125
 """The least ratio of a shape's breadth to its length."""
+_TAIL = 12
 
 Outline = Callable[[int, Generator], Points]
 """Gives (n, corners, 2) polygons about the origin."""
@@ -44,6 +47,9 @@ def _ellipses(count: int, rng: Generator) -> Points:
 
 def _rectangles(count: int, rng: Generator) -> Points:
     corners = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) + rng.normal(0, 0.06, (count, 4, 2))
+    corners *= (
+        1 + rng.laplace(0, 0.04, (count, 1, 2)).clip(-0.2, 0.2) * corners[..., ::-1]
+    )  # Taper.
     return _proportioned(corners, rng)
 
 
@@ -60,7 +66,7 @@ def _triangles(count: int, rng: Generator) -> Points:
 def _proportioned(corners: Points, rng: Generator) -> Points:
     """Flatten the polygons and turn them; people set many square to the page."""
     count, sides, _ = corners.shape
-    corners[..., 1] *= THINNEST ** (rng.random((count, 1)) ** 1.6)
+    corners[..., 1] *= THINNEST ** (rng.random((count, 1)) ** 1.9)
     square_on = rng.integers(4, size=count) * np.pi / 2
     angles = np.where(rng.random(count) < 0.4, square_on, rng.uniform(0, 2 * np.pi, count))
     order = rng.integers(sides, size=(count, 1)) + np.arange(sides) * rng.choice(
@@ -74,29 +80,55 @@ def _in_one_stroke(outline: Outline, count: int, rng: Generator) -> list[Line]:
     corners = outline(count, rng)
     sides = corners.shape[1]
     start = np.where(rng.random(count) < 0.8, 0, rng.random(count))
-    laps = 1 + rng.laplace(0.005, 0.035, count).clip(-0.11, 0.22)
-    if sides <= 4:  # A polygon's last side runs on straight, or stops short.
-        laps = np.where(start == 0, laps.clip(max=1), laps)
+    laps = 1 + rng.laplace(0.005, 0.035, count).clip(-0.13, 0.22)
+    if sides <= 4:  # A polygon's last side mostly runs on straight, or stops short.
+        laps = np.where((start == 0) & (rng.random(count) < 0.9), laps.clip(max=0.999), laps)
+    else:  # Some people circle on and on.
+        laps += (rng.random(count) < 0.12) * rng.random(count) ** 2
     along = np.linspace(0, 1, 24 * min(sides, 4) + 1)
-    points = _round_about(corners, start[:, None] + along * laps[:, None] * sides)
+    places = start[:, None] + along * laps[:, None] * sides
+    points = _round_about(corners, places)
+    if sides <= 4:
+        points *= _bow(places % 1, rng)
 
-    spread = corners.std(axis=1, keepdims=True)
-    points += rng.laplace(0, 0.09, (count, 1, 2)) * spread * along[:, None] ** 3
-    points *= 1 + rng.normal(0, 0.05, (count, 1, 1)) * along[:, None]
-    return [Line(points, np.ones(points.shape[:2], bool))]
+    # The drift follows the figure's own proportions, so that thin ones stay open.
+    drift = (rng.laplace(0, 0.07, (count, 1, sides)) @ corners) / np.sqrt(sides)
+    points += drift * along[:, None] ** 3
+    points *= 1 + rng.normal(0, 0.06, (count, 1, 1)) * (along * laps[:, None] ** 2)[..., None]
+    line = Line(points, np.ones(points.shape[:2], bool))
+    for _ in ("end", "start"):
+        line = _fly_off(line, rng).reversed()
+    return [line]
 
 
 def _side_by_side(outline: Outline, count: int, rng: Generator) -> list[Line]:
-    """Draw each side by itself, so that corners gape or cross."""
+    """Draw each side by itself, so that corners gape, or cross as in a #."""
     corners = outline(count, rng)
-    along = np.linspace(0, 1, 20)[:, None]
+    along = np.linspace(0, 1, 20)
+    crossing = (rng.random((count, 1, 1)) < 0.3) * rng.uniform(0, 0.22, (count, 1, 1))
     lines = []
     for side in range(corners.shape[1]):
         start, end = corners[:, side - 1, None], corners[:, side, None]
-        early, late = rng.normal(0.01, 0.04, (2, count, 1, 1))
-        points = start + (along * (1 + early + late) - early) * (end - start)
+        early, late = rng.normal(0, 0.04, (2, count, 1, 1)) + crossing * rng.random(
+            (2, count, 1, 1)
+        )
+        points = start + (along[:, None] * (1 + early + late) - early) * (end - start)
+        points *= _bow(np.tile(along, (count, 1)), rng)
         lines.append(Line(points, np.ones(points.shape[:2], bool)))
     return lines
+
+
+def _bow(shares: NDArray[np.float64], rng: Generator) -> NDArray[np.float64]:
+    """Factors that bow the sides out or in, for points at (n, p) `shares` of the way along one."""
+    return (1 + rng.normal(0.01, 0.05, (len(shares), 1)) * np.sin(np.pi * shares))[..., None]
+
+
+def _fly_off(line: Line, rng: Generator) -> Line:
+    """Give some strokes a tail, up to half as long as the figure, which may veer and curl."""
+    count = len(line.points)
+    lengths = np.where(rng.random(count) < 0.2, rng.random(count) ** 1.5, 0) * _TAIL
+    veer = (rng.random(count) < 0.3) * rng.normal(0, 0.9, count)
+    return line.extended(lengths, _TAIL, veer, curl=rng.normal(0, 0.06, count))
 
 
 def _round_about(corners: Points, places: NDArray[np.float64]) -> Points:
