@@ -1,12 +1,18 @@
-"""The largest inputs that are accepted. Anything past one of these is refused before it is read."""
+"""The largest inputs that are accepted. Anything past one of these is refused."""
 
 MAX_CLASSES = 4096
 """Classes in one deck or machine."""
 MAX_PIXELS = 120_000_000
 """Pixels in one picture."""
-MAX_FILES = 1_000_000
-"""Files and folders in one deck's folder or zip."""
+MAX_PICTURE_BYTES = 512 * 2**20
+"""One image file in a deck."""
+MAX_FILES = 500_000
+"""Files in one deck's folder or zip."""
 MAX_UNPACKED_BYTES = 4 * 2**30
-"""What one zip may hold once unpacked."""
-MAX_TABLE_BYTES = 2**31
-"""One IDX or CSV file, once unpacked."""
+"""What one zip holds once unpacked, and the text of one CSV file."""
+MAX_ROWS = 2_000_000
+"""Slides in one IDX or CSV file."""
+MAX_TABLE_PIXELS = 2**30
+"""Pixels of all the slides in one IDX or CSV file."""
+MAX_LINE = 4 * 2**20
+"""Characters in one line of a CSV file."""

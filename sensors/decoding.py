@@ -1,0 +1,176 @@
+"""From image files, Pillow images and arrays to planes of bytes, upright and of a workable size."""
+
+import os
+import warnings
+from functools import cache
+from typing import IO
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from PIL import ExifTags, Image, UnidentifiedImageError
+
+from sensors.errors import InputError
+from sensors.ink.morphology import Planes
+from sensors.limits import MAX_PIXELS
+
+SUFFIXES = {
+    *(".png", ".apng", ".jpg", ".jpeg", ".jpe", ".jfif", ".gif", ".bmp", ".dib", ".tif", ".tiff"),
+    *(".webp", ".heic", ".heif", ".hif", ".avif", ".pbm", ".pgm", ".ppm", ".pnm"),
+}
+"""How the names of image files end. A file's format is told from its contents."""
+WORKING_SIDE = 900
+"""Larger pictures are shrunk by a whole factor to about this many pixels."""
+
+_COMMON_FORMATS = ("PNG", "JPEG", "GIF", "BMP", "PPM")
+_TURNS = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
+
+# MAX_PIXELS is the limit; Pillow would warn of a 108-megapixel phone photograph.
+warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
+# Damaged metadata is no reason to write on the terminal.
+warnings.filterwarnings("ignore", category=UserWarning, module=r"PIL\.(Tiff|Jpeg)ImagePlugin")
+
+
+def planes_from_file(file: str | os.PathLike[str] | IO[bytes]) -> Planes:
+    """Decode an image file. The message of an `InputError` gives the reason but not the name."""
+    try:
+        with _open(file) as image:
+            _check_size(*image.size)
+            shrink = _shrink_factor(image)
+            if shrink > 1:  # A JPEG decodes much faster at a half, a quarter or an eighth.
+                image.draft(None, (image.width // shrink or 1, image.height // shrink or 1))
+            return planes_from_image(image)
+    except InputError:
+        raise
+    except UnidentifiedImageError as error:
+        raise InputError("not a PNG, JPEG, GIF, BMP, TIFF, WebP or HEIC image") from error
+    except Image.DecompressionBombError as error:
+        raise InputError(f"the picture has more than {MAX_PIXELS:,} pixels") from error
+    except Exception as error:  # Decoders raise errors of every kind on a damaged file.
+        reason = getattr(error, "strerror", None) or f"the image is damaged ({error})"
+        raise InputError(" ".join(reason.split())) from error
+
+
+def planes_from_image(image: Image.Image) -> Planes:
+    """Convert a Pillow image of any mode, leaving the image itself as it is."""
+    _check_size(*image.size)
+    image.load()
+    turn = _TURNS.get(image.getexif().get(ExifTags.Base.Orientation, 1))
+    if image.mode.startswith(("I", "F")):
+        image = Image.fromarray(_as_bytes(np.asarray(image)))
+    elif image.has_transparency_data and image.mode not in ("RGBA", "LA"):
+        image = image.convert("LA" if image.mode == "La" else "RGBA")
+    elif image.mode not in ("L", "RGB", "RGBA", "LA"):
+        image = image.convert("L" if image.mode == "1" else "RGB")
+    if (shrink := _shrink_factor(image)) > 1:
+        image = image.reduce(shrink)
+    if turn is not None:
+        image = image.transpose(turn)
+    pixels = np.asarray(image)
+    planes = pixels[None] if pixels.ndim == 2 else np.ascontiguousarray(pixels.transpose(2, 0, 1))
+    return _plain(planes)
+
+
+def planes_from_array(values: ArrayLike) -> Planes:
+    """Convert grey (height, width) or colour (height, width, 3 or 4) numbers of any range."""
+    pixels = as_numbers(values)
+    shape = pixels.shape
+    if pixels.ndim == 3 and shape[2] > 4 and shape[0] in (1, 3, 4):
+        pixels = pixels.transpose(1, 2, 0)
+    if pixels.ndim == 3 and pixels.shape[2] == 1:
+        pixels = pixels[:, :, 0]
+    if pixels.ndim != 2 and not (pixels.ndim == 3 and pixels.shape[2] in (2, 3, 4)):
+        raise InputError(
+            f"a picture must have shape (height, width) or (height, width, 3 or 4), not {shape}"
+        )
+    _check_size(pixels.shape[1], pixels.shape[0])
+    if pixels.ndim == 3 and pixels.shape[2] in (2, 4):
+        pixels = np.dstack([_as_bytes(pixels[:, :, :-1]), _as_bytes(pixels[:, :, -1])])
+    pixels = _as_bytes(pixels)
+    if pixels.ndim == 2 and max(shape) <= WORKING_SIDE:
+        return _plain(pixels[None])
+    return planes_from_image(Image.fromarray(pixels))
+
+
+def as_numbers(values: ArrayLike) -> NDArray:
+    """An array of finite real numbers, or an `InputError`."""
+    try:
+        numbers = np.asarray(values)
+    except ValueError as error:
+        raise InputError("a picture's rows must all have the same length") from error
+    if numbers.dtype.kind not in "buif":
+        kind = numbers.dtype if isinstance(values, np.ndarray) else type(values).__name__
+        raise InputError(f"a picture must be a path, a Pillow image or numbers, not {kind}")
+    if numbers.dtype.kind == "f" and not np.isfinite(numbers).all():
+        raise InputError("the picture holds NaN or infinite values")
+    return numbers
+
+
+def _open(file: str | os.PathLike[str] | IO[bytes]) -> Image.Image:
+    try:
+        return Image.open(file, formats=_COMMON_FORMATS)
+    except UnidentifiedImageError:
+        return Image.open(file, formats=_rarer_formats())
+
+
+@cache
+def _rarer_formats() -> tuple[str, ...]:
+    """Load the plug-ins that are slow to import."""
+    import pillow_heif
+
+    pillow_heif.register_heif_opener()
+    Image.init()
+    return tuple(name for name in ("TIFF", "WEBP", "AVIF", "HEIF") if name in Image.OPEN)
+
+
+def _check_size(width: int, height: int) -> None:
+    if width * height > MAX_PIXELS:
+        raise InputError(f"the picture has more than {MAX_PIXELS:,} pixels ({width} × {height})")
+    if width * height == 0:
+        raise InputError("the picture has no pixels")
+
+
+def _shrink_factor(image: Image.Image) -> int:
+    return round(max(image.size) / WORKING_SIDE)
+
+
+def _as_bytes(values: NDArray) -> NDArray[np.uint8]:
+    """Scale numbers so that the largest is 255. Zero stays zero unless some are negative."""
+    if values.dtype == np.uint8:
+        return values
+    lowest, highest = min(float(values.min()), 0.0), float(values.max())
+    if not np.isfinite(highest - lowest):
+        raise InputError("the picture holds NaN or infinite values")
+    scaled = np.subtract(values, lowest, dtype=np.result_type(values, np.float32))
+    if highest > lowest:
+        scaled /= highest - lowest
+    scaled *= 255
+    return np.rint(scaled, out=scaled).astype(np.uint8)
+
+
+def _plain(planes: Planes) -> Planes:
+    """Drop transparency and needless colours, and brighten a mask saved as 0 and 1 or 0 to 16."""
+    opacity = None
+    if len(planes) in (2, 4):
+        planes, opacity = planes[:-1], planes[-1]
+    if len(planes) == 3 and (planes[1:] == planes[0]).all():
+        planes = planes[:1]
+    if opacity is not None and opacity.min() < 255 and opacity.any():
+        planes = _on_backing(planes, opacity)
+    brightest = int(planes.max())
+    return planes * np.uint8(255 // brightest) if 0 < brightest <= 16 else planes
+
+
+def _on_backing(planes: Planes, opacity: NDArray[np.uint8]) -> Planes:
+    """Lay a see-through picture on white, or on black if all that it shows is light."""
+    shown = planes[:, opacity > opacity.max() // 2].mean(axis=0)
+    backing = 0 if (shown < 128).mean() < 0.02 and (shown > 200).mean() > 0.3 else 255
+    cover = opacity.astype(np.uint16)
+    return ((planes * cover + backing * (255 - cover) + 127) // 255).astype(np.uint8)

@@ -1,0 +1,155 @@
+"""Choosing the marks that make the drawing, without specks, frames and things at the edge."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sensors.ink.marks import Mark, covered, find_marks, join
+from sensors.ink.morphology import Plane, corners, dilate, pool, quantile
+
+SMALLEST_CLUTTERED_PAGE = 40
+"""A page with fewer pixels along its side has no room for anything but the figure."""
+
+
+class Figure(NamedTuple):
+    """A drawing on its page: the pixels that `numbers` gives to `mark`."""
+
+    ink: Plane
+    numbers: NDArray[np.int32]
+    mark: Mark
+    threshold: int
+
+    @property
+    def stands_alone(self) -> bool:
+        """Whether it is made of pen strokes, and lies clear of the page's edge."""
+        mark, shape = self.mark, self.ink.shape
+        return (
+            mark.length > 5 * mark.pen * len(mark.numbers) ** 0.5
+            and mark.extent > max(0.03 * max(shape), 8)
+            and not mark.touches_edge(shape)
+        )
+
+
+def find_figure(ink: Plane, floor: int, photographed: bool, tries: int = 3) -> Figure | None:
+    """The drawing on a page of ink, or None. Ink up to `floor` is the paper's grain.
+
+    The strongest marks may be a frame or dirt, with the drawing fainter than they are. So marks
+    that look like those are rubbed out, and stay out if that uncovers a drawing.
+    """
+    level = int(ink.max())
+    if level <= floor:
+        return None
+    side = max(ink.shape)
+    threshold = _threshold(ink, level, floor)
+    numbers, marks = find_marks(ink, threshold, bridge=side // 300)
+    marks = _inked(marks, level)
+    if tries and side >= SMALLEST_CLUTTERED_PAGE:
+        for suspect, mask in _suspects(ink > threshold, numbers, marks, photographed):
+            cleaned = np.where(dilate(mask.view(np.uint8), 2 + side // 200), 0, ink)
+            behind = find_figure(cleaned, max(floor, level // 10), photographed, tries - 1)
+            if behind and behind.stands_alone and _is_separate(behind.mark, suspect):
+                return behind
+    if _is_dust(marks, side, photographed):
+        return None
+    return Figure(ink, numbers, _gather(marks), threshold)
+
+
+def _threshold(ink: Plane, level: int, floor: int) -> int:
+    """Low enough for the faint end of a stroke, but above whatever lies all over the page."""
+    cells = pool(ink, max(ink.shape) // 40 + 1)
+    weak = cells[cells <= 0.6 * level]
+    clutter = quantile(weak, 0.85) if weak.size else 0
+    return int(min(max(0.25 * level, 1.3 * clutter, 0.7 * floor), 0.6 * level))
+
+
+def _inked(marks: list[Mark], level: int) -> list[Mark]:
+    """Leave out smudges and writing that shows through from the back."""
+    return [mark for mark in marks if mark.peak >= 0.45 * level]
+
+
+def _suspects(
+    inked: NDArray[np.bool_], numbers: NDArray[np.int32], marks: list[Mark], photographed: bool
+) -> list[tuple[Mark, NDArray[np.bool_]]]:
+    """Things that may be no part of the drawing, each with its pixels."""
+    height, width = inked.shape
+    for mark in marks[:3]:
+        if mark.bottom - mark.top > 0.7 * height and mark.right - mark.left > 0.7 * width:
+            frame = _frame(covered(numbers, mark) & inked)
+            if frame is not None:
+                return [(mark, frame)]
+    outer = [mark for mark in marks if mark.touches_edge(inked.shape)]
+    if outer and not photographed:
+        inner = numbers[height // 8 : -(height // 8) or None, width // 8 : -(width // 8) or None]
+        inside = np.bincount(inner.ravel(), minlength=numbers.max() + 1)
+        outer = [mark for mark in outer if inside[mark.numbers[0]] < 0.05 * mark.area]
+    if not outer and all(mark.is_dot or mark.extent < 0.02 * max(inked.shape) for mark in marks):
+        outer = marks
+    return [(join(outer), covered(numbers, join(outer)))] if outer else []
+
+
+def _frame(mask: NDArray[np.bool_]) -> NDArray[np.bool_] | None:
+    """The pixels of a mark that form a four-sided frame, if it has one."""
+    points = corners(mask)
+    reach = max(mask.shape) // 50 + 1
+    starts, ways = points, np.roll(points, -1, axis=0) - points
+    along = starts + np.linspace(0, 1, 40)[:, None, None] * ways
+    rows, columns = np.rint(along).astype(int).T
+    lengths = np.hypot(*ways.T)
+    if lengths.min() < 0.4 * min(mask.shape):
+        return None
+    if dilate(mask.view(np.uint8), reach)[rows, columns].mean(axis=1).min() < 0.95:
+        return None
+    pixels = np.argwhere(mask)
+    normals = ways[:, ::-1] * (1, -1) / lengths[:, None]
+    depth = np.abs(pixels @ normals.T - (starts * normals).sum(axis=1)).min(axis=1)
+    thickness = (depth < 0.12 * max(mask.shape)).sum() / lengths.sum()
+    frame = np.zeros_like(mask)
+    frame[tuple(pixels[depth <= 1.5 * thickness + reach].T)] = True
+    return frame
+
+
+def _is_separate(drawing: Mark, suspect: Mark) -> bool:
+    """Whether a suspect is plainly not one more stroke of the drawing."""
+    if max(drawing.gaps(suspect)) > 0.25 * drawing.extent or suspect.peak > 2 * drawing.peak:
+        return True
+    return (
+        drawing.bottom - drawing.top < 0.88 * (suspect.bottom - suspect.top)
+        or drawing.right - drawing.left < 0.88 * (suspect.right - suspect.left)
+    ) and drawing.extent < 0.88 * suspect.extent
+
+
+def _is_dust(marks: list[Mark], side: int, photographed: bool) -> bool:
+    if photographed and marks[0].extent < 0.02 * side:
+        return True
+    if len(marks) >= 30:
+        return marks[0].length < 4 * marks[len(marks) // 4].length and marks[0].extent < side / 10
+    return len(marks) >= 3 and join(marks).extent > 40 * marks[0].extent
+
+
+def _gather(marks: list[Mark]) -> Mark:
+    """Start from the longest mark and add the others that belong with it."""
+    main, *others = marks
+    if not others:
+        return main
+    figure = join([mark for mark in marks if mark.length >= 0.5 * main.length])
+    others = [mark for mark in others if mark.length < 0.5 * main.length]
+    pen = min(main.pen, figure.extent / 8)
+    others = [mark for mark in others if mark.area >= 0.3 * pen**2]
+    dots = []
+    for mark in others:
+        if mark.is_dot or mark.extent < 0.08 * figure.extent:
+            dots.append(mark)
+        elif max(mark.gaps(figure)) <= min(figure.extent, 3 * mark.extent):
+            figure = join([figure, mark])
+    # A dot belongs within the figure, or over or under it: far off for an i, closer for an ä.
+    reach = figure.extent * (1.0 if figure.length < 1.7 * figure.extent else 0.45)
+    near: list[Mark] = []
+    strays: list[Mark] = []
+    for dot in dots:
+        rows, columns = dot.gaps(figure)
+        (near if rows <= reach and columns <= 0.25 * figure.extent else strays).append(dot)
+    if len(strays) >= 2:  # The page is dirty, so a dot must be bigger than the dirt.
+        dirt = max(dot.area for dot in strays)
+        near = [dot for dot in near if dot.area > 1.5 * dirt]
+    return join([figure, *near])

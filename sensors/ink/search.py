@@ -1,0 +1,121 @@
+"""The search for a drawing: first as if the page were evenly lit, then as a photograph."""
+
+import numpy as np
+
+from sensors.ink import paper
+from sensors.ink.figure import Figure, find_figure
+from sensors.ink.morphology import (
+    Plane,
+    Planes,
+    corners,
+    dilate,
+    erode,
+    polygon_area,
+    quantile,
+    rim,
+)
+from sensors.ink.ruling import without_ruling
+
+FAINTEST_INK = 8
+"""The least difference from the paper, out of 255, that counts as ink on a noiseless page."""
+
+
+def find_drawing(planes: Planes) -> Figure | None:
+    """The drawing in a picture, or None if the picture is blank."""
+    planes, noise = _denoised(planes)
+    colour = paper.paper_colour(planes)
+    inks = paper.ink_on_even_paper(planes, colour)
+    ink = inks.max(axis=0)
+    level = int(ink.max())
+    broadest = int(erode(ink, paper.widest_pen(ink.shape), beyond=0).max())
+    if broadest <= max(2, level // 25):
+        return _figure(inks, noise, photographed=noise > 0)
+
+    # Something broad differs from the paper: a filled shape, a shadow, a table or the sheet.
+    solid = ink > level // 2
+    could_be_ink = _could_be_ink(ink, level, int(max(colour.max(), planes.max())), noise)
+    is_sheet = broadest > level // 2 and _is_rectangle(solid)
+    if could_be_ink and not is_sheet and not rim(ink > level // 8).any():
+        return _figure(inks, noise, photographed=noise > 0)
+    is_white_sheet = is_sheet and noise > 0 and planes[:, solid].mean() > colour.mean()
+    if not is_white_sheet and paper.strokes_are_light(planes, noise):
+        planes = ~planes
+    figure = _figure(paper.ink_in_uneven_light(planes), noise, photographed=True)
+    if could_be_ink and not is_white_sheet and not (figure and figure.stands_alone):
+        return _figure(inks, noise, photographed=False)
+    return figure
+
+
+def _figure(inks: Planes, noise: float, photographed: bool) -> Figure | None:
+    ink = inks.max(axis=0)
+    floor = FAINTEST_INK
+    if photographed:
+        usual = quantile(ink[:: len(ink) // 64 + 1], 0.3)
+        floor = int(max(2 * FAINTEST_INK, usual + 5 * noise, 2.5 * usual))
+    unruled = without_ruling(inks, floor)
+    if unruled is None:
+        return find_figure(ink, floor, photographed)
+    printed = (ink - unruled.max(axis=0))[::2, ::2]
+    strength = quantile(printed[printed > printed.max() // 4], 0.7) if printed.any() else 0
+    figure = find_figure(unruled.max(axis=0), max(floor, strength // 2), photographed=True)
+    if strength > 200 and not photographed and not (figure and figure.stands_alone):
+        return find_figure(ink, floor, photographed)  # Bold stripes are a figure themselves.
+    return figure
+
+
+def _denoised(planes: Planes) -> tuple[Planes, float]:
+    """The picture without speckle or heavy grain, and the noise that is left."""
+    noise = paper.grain(planes)
+    if min(planes.shape[1:]) < 64:
+        return planes, noise
+    if _is_speckled(planes[0]):
+        planes = np.stack([_despeckled(plane) for plane in planes])
+    if noise > 3:
+        planes = _blurred(planes)
+        noise = max(paper.grain(planes), 0.4 * noise)
+    return planes, noise
+
+
+def _is_speckled(plane: Plane) -> bool:
+    strip = plane[len(plane) // 8 :][:32]
+    return bool((np.abs(strip.astype(np.int16) - _despeckled(strip))[1:-1] > 64).mean() > 0.001)
+
+
+def _despeckled(plane: Plane) -> Plane:
+    """Bring each pixel within the range of its eight neighbours, which spares a hairline."""
+    height, width = plane.shape
+    padded = np.pad(plane, 1, mode="reflect")
+    shifts = [(y, x) for y in range(3) for x in range(3) if (y, x) != (1, 1)]
+    around = np.stack([padded[y : y + height, x : x + width] for y, x in shifts])
+    return np.minimum(np.maximum(plane, around.min(axis=0)), around.max(axis=0))
+
+
+def _blurred(planes: Planes) -> Planes:
+    sums = np.pad(planes, ((0, 0), (1, 1), (1, 1)), mode="reflect").astype(np.uint16)
+    sums = sums[:, :-2] + 2 * sums[:, 1:-1] + sums[:, 2:]
+    sums = sums[:, :, :-2] + 2 * sums[:, :, 1:-1] + sums[:, :, 2:]
+    return ((sums + 8) >> 4).astype(np.uint8)
+
+
+def _could_be_ink(ink: Plane, level: int, brightest: int, noise: float) -> bool:
+    """Whether all that differs from the paper is sharp-edged and bolder than a shadow."""
+    sample = ink[:: len(ink) // 64 + 1]
+    bold, middling = (sample > 0.6 * level).sum(), (sample > 0.3 * level).sum()
+    if middling > 2 * bold:
+        return False
+    if (dilate(ink, max(ink.shape) // 50 + 1) - ink).max() < level // 2:
+        return False
+    is_flat_colour = noise == 0 and (sample >= level - 1).sum() > 0.7 * bold
+    return bool(is_flat_colour or level > 0.6 * brightest)
+
+
+def _is_rectangle(solid: np.ndarray) -> bool:
+    """Whether a patch, with any holes in it, is four-sided and clear of the picture's edge."""
+    if rim(solid).any() or solid.mean() < 0.1:
+        return False
+    rows = solid[solid.any(axis=1)]
+    spanned = (solid.shape[1] - rows[:, ::-1].argmax(axis=1) - rows.argmax(axis=1)).sum()
+    return bool(
+        0.93 * spanned < polygon_area(corners(solid)) + 2 * len(rows) < 1.1 * spanned
+        and solid.sum() > 0.65 * spanned
+    )
