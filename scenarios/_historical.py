@@ -1,0 +1,51 @@
+"""What the historical experiments share: their sources, and two ways to look at learning."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from mark1 import Machine
+    from mark1.lab import Lab
+    from sensors import Deck
+
+PAPER = "Rosenblatt, Psychological Review, 1958"
+PRINCIPLES = "Rosenblatt, Principles of Neurodynamics, 1961, as quoted by others"
+NAVY = "US Navy photograph caption 330-PSA-80-60, June 1960"
+
+
+def learning_curve(
+    lab: Lab, machine: Machine, deck: Deck, test: Deck, stages: Sequence[int]
+) -> list[float]:
+    """Show the deck's slides once each, testing when the count reaches each of `stages`."""
+    scores = []
+    for start, stop in pairwise([0, *stages]):
+        if stop > start:
+            lab.train(machine, deck.take(slice(start, stop)), epochs=1)
+        scores.append(machine.evaluate(test).accuracy)
+    return scores
+
+
+def show_votes(lab: Lab, title: str, machines: Mapping[str, Machine], towards: str) -> None:
+    """Picture how each photocell sways two-class machines whose R-unit turns on for `towards`."""
+    votes = {name: machine.projection()[0] for name, machine in machines.items()}
+    votes = {name: cells / max(np.abs(cells).max(), 1) for name, cells in votes.items()}
+
+    def draw(figure: Figure) -> None:
+        panels = figure.subplots(1, len(votes), squeeze=False)[0]
+        for axes, (name, cells) in zip(panels, votes.items(), strict=True):
+            image = axes.imshow(cells, cmap="RdBu_r", vmin=-1, vmax=1)
+            axes.set_title(name)
+            axes.set_axis_off()
+        bar = figure.colorbar(image, ax=panels, shrink=0.8, label=f"vote for {towards}")
+        bar.set_ticks([-1, 0, 1], labels=["against", "none", "for"])
+
+    rows, columns = np.indices((20, 20)).reshape(2, -1)
+    data = {"row": rows, "column": columns} | {name: cells.ravel() for name, cells in votes.items()}
+    lab.figure(title, draw, data=data, size=(2.6 + 1.4 * len(votes), 2.7))

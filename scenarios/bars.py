@@ -1,0 +1,79 @@
+"""Four training rules compared on horizontal and vertical bars.
+
+Bars of 4 × 20 photocells, on a retina whose opposite edges are joined, make a problem with no
+favoured place. Forced training reinforces every slide, and error correction only the wrong answers.
+The alpha system moves only the active units, while gamma takes from the others what those gain.
+Which rule needs the fewest A-units, and which can bear seeing one class more often than the other?
+"""
+
+import numpy as np
+
+from mark1 import Machine
+from mark1.lab import Lab
+from sensors.figures import bars
+
+RULES = {
+    "forced, alpha": ("forced", "alpha"),
+    "forced, gamma": ("forced", "gamma"),
+    "error-correcting, alpha": ("error_correcting", "alpha"),
+    "error-correcting, gamma": ("error_correcting", "gamma"),
+}
+SIZES = (10, 20, 50, 100, 200, 500, 1000)
+BIASES = (0.5, 0.55, 0.6, 0.65, 0.7, 0.8)
+
+
+def run(lab: Lab, slides: int = 400, repeats: int = 16) -> None:
+    every_bar = bars()
+    lab.slides(every_bar, "The bars")
+
+    def score(rule: str, units: int, horizontal: float, seed: int) -> float:
+        """Train on bars drawn at random, that share of them horizontal, and test on all 40."""
+        mode, system = RULES[rule]
+        machine = Machine.from_preset(
+            "1960",
+            every_bar.classes,
+            units=units,
+            excitatory=3,
+            inhibitory=1,
+            threshold=2,
+            mode=mode,
+            system=system,
+            margin=0,
+            motor_speed=16,
+            seed=seed,
+        )
+        chances = np.where(every_bar.targets == 0, horizontal, 1 - horizontal) / 20
+        lesson = every_bar.take(np.random.default_rng(seed).choice(40, slides, p=chances))
+        lab.train(machine, lesson, epochs=1)
+        return machine.evaluate(every_bar).accuracy
+
+    by_size = lab.plot("By size", x="A-units", y="bars named rightly", percent=True, log_x=True)
+    by_bias = lab.plot(
+        "With a biased trainer and 500 A-units",
+        x="share of the lessons that are horizontal",
+        y="bars named rightly",
+        percent=True,
+    )
+    for rule in RULES:
+        lab.say(f"Training is {rule}: first with more and more A-units, then with a biased deck.")
+        for seed in lab.seeds(repeats):
+            by_size.add(SIZES, [score(rule, units, 0.5, seed) for units in SIZES], rule)
+            by_bias.add(BIASES, [score(rule, 500, bias, seed) for bias in BIASES], rule)
+        lab.measure(f"{rule}, 100 units", by_size.mean(100, rule), percent=True)
+
+    alpha, gamma, correcting, _ = RULES
+    for rule in (alpha, gamma):
+        lab.measure(f"{rule}, 70% horizontal", by_bias.mean(0.7, rule), percent=True)
+    lab.note(
+        "Under forced alpha, the commoner class simply piles up more value. Gamma holds the total "
+        "still, and error correction stops once the answers are right. We have no published "
+        "figure to set beside this."
+    )
+    lab.expect(all(by_size.mean(1000, rule) > 0.95 for rule in RULES), "1,000 units suit any rule")
+    lab.expect(
+        by_size.mean(100, correcting) > by_size.mean(100, alpha),
+        "With 100 units, correcting errors beats forcing",
+    )
+    lab.expect(by_bias.mean(0.7, alpha) < 0.7, "Forced alpha learns to say the commoner class")
+    lab.expect(by_bias.mean(0.7, gamma) > 0.9, "Gamma resists the bias")
+    lab.expect(by_bias.mean(0.7, correcting) > 0.97, "So does error correction")

@@ -1,0 +1,73 @@
+"""1969: XOR is no trouble for the Mark I, but parity is.
+
+Is the number of lit stripes odd or even? With two stripes that is XOR, which no weighing of the
+photocells themselves can answer. A-units can, but Minsky and Papert proved that some A-unit must
+then see every stripe. So does the machine fail just when the stripes outnumber a unit's wires?
+"""
+
+import numpy as np
+
+from mark1 import Machine
+from mark1.lab import Lab
+from sensors import Deck
+
+WIRINGS = {"photocells alone": (1, 0), "2 wires": (1, 1), "4 wires": (2, 2), "6 wires": (3, 3)}
+"""Excitatory and inhibitory wires. A unit with one wire only repeats its photocell."""
+STRIPES = range(1, 8)
+
+
+def run(lab: Lab, units: int = 2048, passes: int = 300, repeats: int = 4) -> None:
+    lab.slides(parity_deck(4), "Four stripes; the foot of the slide never changes")
+    curve = lab.plot("Parity", x="stripes", y="patterns named rightly", percent=True)
+    curve.level(0.5, "chance")
+    solved = dict.fromkeys(((name, stripes) for name in WIRINGS for stripes in STRIPES), 0)
+
+    for name, stripes in solved:
+        lab.say(f"Odd or even? Stripes: {stripes}. Each A-unit: {name}.")
+        deck = parity_deck(stripes)
+        excitatory, inhibitory = WIRINGS[name]
+        for seed in lab.seeds(repeats):
+            machine = Machine.from_preset(
+                "1960",
+                deck.classes,
+                units=units,
+                excitatory=excitatory,
+                inhibitory=inhibitory,
+                threshold=1,
+                fan_out=None,
+                margin=0,
+                motor_speed=2,
+                seed=seed,
+            )
+            lab.train(machine, deck, epochs=passes)
+            score = machine.evaluate(deck).accuracy
+            curve.add(stripes, score, name)
+            solved[name, stripes] += score == 1
+
+    most = {name: max(n for n in (0, *STRIPES) if not n or solved[name, n]) for name in WIRINGS}
+    for name, stripes in most.items():
+        lab.measure(f"most stripes solved with {name}", stripes)
+    lab.note("Below chance is possible: a sum of exactly zero is no answer, and counts as wrong.")
+    lab.compare(
+        "Most stripes solved with 1, 2, 4 and 6 wires",
+        ours=", ".join(map(str, most.values())),
+        published="no more than the wires",
+        grade="reported",
+        source="Minsky and Papert, Perceptrons, 1969",
+    )
+    lab.expect(not solved["photocells alone", 2], "XOR is never learned from photocells alone")
+    lab.expect(solved["2 wires", 2] == repeats, "A-units of two wires always learn XOR")
+    lab.expect(solved["4 wires", 4] == repeats, "A-units of four wires learn four stripes")
+    lab.expect(
+        all(most[name] <= sum(wires) for name, wires in WIRINGS.items()),
+        "No machine solves more stripes than its A-units have wires",
+    )
+
+
+def parity_deck(stripes: int) -> Deck:
+    """Every pattern of lit and dark stripes, over a half-lit foot that supplies a constant."""
+    bits = np.arange(2**stripes)[:, None] >> np.arange(stripes) & 1
+    retinas = np.zeros((len(bits), 20, 20), bool)
+    retinas[:, :16] = bits[:, None, np.arange(20) * stripes // 20]
+    retinas[:, 18:] = True
+    return Deck.from_retinas(retinas, np.where(bits.sum(axis=1) % 2, "odd", "even"))

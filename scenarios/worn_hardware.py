@@ -1,0 +1,73 @@
+"""How much wear can the machine bear? Accuracy against each fault.
+
+Photocells die, wires fall out, motors stick and gears have play. Here the machine learns with each
+fault already in it, so it can work round what stays the same. Which faults matter?
+"""
+
+from typing import Any
+
+from mark1 import Machine
+from mark1.lab import Lab
+from sensors.figures import printed_letters
+
+SHARES = (0, 0.1, 0.2, 0.3, 0.4, 0.6, 0.8)
+FAULTS: dict[str, tuple[str, tuple[float, ...], tuple[str, ...]]] = {
+    "Photocells": (
+        "strength of the fault, from 0 to 1",
+        SHARES,
+        ("dead_cells", "stuck_cells", "photocell_spread", "photocell_noise", "photocell_lag"),
+    ),
+    "Wires, A-units and motors": (
+        "strength of the fault, from 0 to 1",
+        SHARES,
+        ("pulled_wires", "failed_units", "stuck_motors", "motor_spread"),
+    ),
+    "Potentiometers and R-units": (
+        "positions; one reinforcement turns a motor 32",
+        (0, 16, 64, 256, 1024),
+        ("backlash", "wiper_noise", "dead_zone"),
+    ),
+    "Leaking values": ("share lost with each slide", (0, 0.001, 0.003, 0.01, 0.03), ("decay",)),
+    "Short travel": ("positions from the middle to a stop", (16, 32, 64, 128, 256, 512), ("stop",)),
+}
+"""For each plot: what its x axis measures, the amounts to try, and the settings."""
+
+
+def run(lab: Lab, passes: int = 5, repeats: int = 4) -> None:
+    deck = printed_letters("ABCDEFGH", 40, shift=1, seed=lab.seed)
+    test = printed_letters("ABCDEFGH", 40, shift=1, seed=lab.seed + 1)
+    lab.slides(deck, "Eight letters, each in nine places")
+
+    def score(seed: int, **wear: Any) -> float:
+        machine = Machine.from_preset("1960", deck.classes, seed=seed, **wear)
+        lab.train(machine, deck, epochs=passes)
+        return machine.evaluate(test).accuracy
+
+    lab.say("First a machine in perfect order.")
+    for seed in lab.seeds(repeats):
+        lab.measure("accuracy without wear", score(seed), percent=True)
+
+    curves = {}
+    for title, (measure, amounts, settings) in FAULTS.items():
+        wide = max(amounts) > 20 * sorted(amounts)[1]
+        curve = lab.plot(title, x=measure, y="slides read rightly", percent=True, log_x=wide)
+        for setting in settings:
+            curves[setting] = curve
+            for amount in amounts:
+                lab.say(f"The same lesson with {setting} = {amount}.")
+                for seed in lab.seeds(repeats):
+                    curve.add(amount, score(seed, **{setting: amount}), setting)
+
+    def at(setting: str, amount: float) -> float:
+        return curves[setting].mean(amount, setting)
+
+    lab.note("We found no record of the real machine's tolerances: every amount here is assumed.")
+    lab.expect(lab.mean("accuracy without wear") > 0.97, "A sound machine gets over 97%")
+    lab.expect(
+        all(at(part, 0.1) > 0.9 for part in ("dead_cells", "pulled_wires", "failed_units")),
+        "It works round the loss of a tenth of its photocells, wires or A-units",
+    )
+    lab.expect(at("motor_spread", 0.4) > 0.95, "Error correction makes up for uneven motors")
+    lab.expect(at("failed_units", 0.8) < 0.9, "A fifth of the A-units are too few")
+    lab.expect(at("wiper_noise", 1024) < 0.7, "It cannot learn its way round noisy wipers")
+    lab.expect(at("decay", 0.03) < 0.8, "Values that leak fast are forgotten")
