@@ -4,6 +4,7 @@ The kernel uses only arithmetic and square roots, which every processor rounds a
 """
 
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import astuple
@@ -14,21 +15,31 @@ from sensors.deck import CELLS, SIDE, Deck
 from sensors.framing import FULL_FRAMING, NO_JITTER, Framing, Jitter
 from sensors.jit import kernel, part
 from sensors.plates import EDGE, EXTENT, LEFT, PEN, STEPS, TOP, XX, XY, YY, Plates, X, Y, develop
+from sensors.vectors import prefetch
 
-SPAN = 3.7
+SPAN = 3.85
 """Standard deviations of the ink that a scaled figure has across the retina."""
-STROKE = 2.4
+STROKE = 2.9
 """Width of an evened stroke, in photocells."""
 THINNEST = 1.2
 """No stroke is shown narrower than this many photocells, or it would break up."""
-KEPT = 0.5
+KEPT = 0.4
 """Evening leaves a broad stroke at least this share of its width."""
-NARROWEST = 0.15
+NARROWEST = 0.07
 """A figure counts as at least this share as wide as it is long."""
 
 _ROWS, _COLUMNS = np.indices((SIDE, SIDE), np.float32).reshape(2, CELLS) - np.float32(
     SIDE / 2 - 0.5
 )
+
+
+class _Samples(NamedTuple):
+    """For each photocell: the pixels around its point, its place among them, and added distance."""
+
+    corners: NDArray[np.uint32]
+    rightward: NDArray[np.float32]
+    downward: NDArray[np.float32]
+    further: NDArray[np.float32]
 
 
 def expose(
@@ -60,9 +71,9 @@ def retinas(deck: Deck, framing: Framing = FULL_FRAMING) -> NDArray[np.bool_]:
 @cache
 def _wobbles() -> NDArray[np.float32]:
     """64 smooth random fields over the retina, with a root mean square of about 1."""
-    knots = np.linspace(0, SIDE - 1, 4).round().astype(np.int64)
-    bumps = np.maximum(64 - (np.arange(SIDE)[:, None] - knots) ** 2, 0) ** 2
-    heights = shuffled(0, 64 * 16).reshape(64, 4, 4) * 2 - (64 * 16 - 1)
+    knots = np.linspace(0, SIDE - 1, 5).round().astype(np.int64)
+    bumps = np.maximum(36 - (np.arange(SIDE)[:, None] - knots) ** 2, 0) ** 2
+    heights = shuffled(0, 64 * 25).reshape(64, 5, 5) * 2 - (64 * 25 - 1)
     fields = (bumps @ heights @ bumps.T).reshape(64, CELLS)
     return (fields * (0.8 * fields.size / np.abs(fields).sum())).astype(np.float32)
 
@@ -79,59 +90,110 @@ def _expose(
     draws: NDArray,
     light: NDArray,
 ) -> None:
+    """Each stage is a plain loop over the photocells, so that the compiler can vectorise it."""
     side = distances.shape[1]
     pixels = distances.reshape(len(distances), side * side)
-    scratch = np.empty((3, CELLS), np.float32)
-    rightward, downward, outside = scratch[0], scratch[1], scratch[2]
-    corners = np.empty(CELLS, np.uint32)
-    shift, weight, bend = jitter[3:6]
-    last = np.float32(side - 1.001)
-    zero, one = np.float32(0), np.float32(1)
+    samples = _Samples(
+        np.empty(CELLS, np.uint32),
+        np.empty(CELLS, np.float32),
+        np.empty(CELLS, np.float32),
+        np.empty(CELLS, np.float32),
+    )
+    evening, weight = framing[4], jitter[4]
     for place in range(len(slides)):
         slide = slides[place]
         pen = measures[slide, PEN]
         if pen == 0:
             light[place] = 0
             continue
+        for line in range(0, side * side, 64):
+            prefetch(pixels, slides[min(place + 1, len(slides) - 1)] * side * side + line)
         luck = draw(key, draws[place])
         lens, x, y = _frame(measures[slide], side, framing)
-        cell = np.sqrt(abs(lens[0] * lens[3] - lens[1] * lens[2]))  # Pixels in a photocell.
-        width = max(STROKE * cell, KEPT * pen) if framing[4] else max(THINNEST * cell, pen)
-        width += min(width, STROKE * cell) * weight * either_way(luck, 0)
-        lens = _product(lens, _shake(jitter, luck))
-        xx, xy, yx, yy = _single(lens)
-        x0, y0, x_shift, y_shift = _single(
-            (x, y, shift * either_way(luck, 1), shift * either_way(luck, 2))
-        )
-        x_bend, y_bend, gain, level = _single(
-            (
-                bend * either_way(luck, 3),
-                bend * either_way(luck, 4),
-                255 / (STEPS * cell),
-                EDGE + STEPS * (width - pen + cell) / 2,
-            )
-        )
-        x_wobble, y_wobble = wobbles[draw(luck, 5) & 63], wobbles[draw(luck, 6) & 63]
+        _aim(samples, _product(lens, _shake(jitter, luck)), x, y, side, jitter, wobbles, luck)
+        _fetch(samples.corners, pixels[slide], pixels[slide, side:])
 
-        # Three plain loops, so that the first and the last are vectorised.
-        for i in range(CELLS):
-            across = _COLUMNS[i] + x_shift + x_bend * x_wobble[i]
-            down = _ROWS[i] + y_shift + y_bend * y_wobble[i]
-            at_x, at_y = x0 + xx * across + xy * down, y0 + yx * across + yy * down
-            in_x, in_y = min(max(at_x, zero), last), min(max(at_y, zero), last)
-            column, row = np.int32(in_x), np.int32(in_y)
-            rightward[i], downward[i] = in_x - np.float32(column), in_y - np.float32(row)
-            outside[i] = (abs(at_x - in_x) + abs(at_y - in_y)) * np.float32(STEPS)
-            corners[i] = row * side + column
-        upper, lower = pixels[slide], pixels[slide, side:]
-        for i in range(CELLS):
-            at = corners[i]
-            corners[i] = _pair(upper, at) | _pair(lower, at) << 16
-        for i in range(CELLS):
-            a, b, c, d = _bytes(corners[i])
-            top, bottom = a + (b - a) * rightward[i], c + (d - c) * rightward[i]
-            distance = top * (one - downward[i]) + bottom * downward[i] + outside[i]
-            light[place, i] = np.int32(min(max((level - distance) * gain, zero), np.float32(255)))
+        cell = np.sqrt(abs(lens[0] * lens[3] - lens[1] * lens[2]))  # Pixels in a photocell.
+        width = max(STROKE * cell, KEPT * pen) if evening else max(THINNEST * cell, pen)
+        if evening and lens[0] ** 2 + lens[1] ** 2 + lens[2] ** 2 + lens[3] ** 2 > 2.5 * cell**2:
+            _even_by_direction(samples, lens, cell, KEPT * pen, width)
+        width += min(width, STROKE * cell) * weight * either_way(luck, 0)
+        _shine(samples, EDGE + STEPS * (width - pen + cell) / 2, cell, light[place])
+
+
+@part
+def _aim(
+    samples: _Samples,
+    lens: tuple,
+    x: float,
+    y: float,
+    side: int,
+    jitter: tuple,
+    wobbles: NDArray,
+    luck: int,
+) -> None:
+    """Find the point of the plate that each photocell looks at, shifted and bent."""
+    shift, bend = jitter[3], jitter[5]
+    xx, xy, yx, yy = _single(lens)
+    x0, y0, zero, last = _single((x, y, 0.0, side - 1.001))
+    x_shift, y_shift, x_bend, y_bend = _single(
+        (
+            shift * either_way(luck, 1),
+            shift * either_way(luck, 2),
+            bend * either_way(luck, 3),
+            bend * either_way(luck, 4),
+        )
+    )
+    x_wobble, y_wobble = wobbles[draw(luck, 5) & 63], wobbles[draw(luck, 6) & 63]
+    for i in range(CELLS):
+        across = _COLUMNS[i] + x_shift + x_bend * x_wobble[i]
+        down = _ROWS[i] + y_shift + y_bend * y_wobble[i]
+        at_x, at_y = x0 + xx * across + xy * down, y0 + yx * across + yy * down
+        in_x, in_y = min(max(at_x, zero), last), min(max(at_y, zero), last)
+        column, row = np.int32(in_x), np.int32(in_y)
+        samples.corners[i] = row * side + column
+        samples.rightward[i] = in_x - np.float32(column)
+        samples.downward[i] = in_y - np.float32(row)
+        samples.further[i] = (abs(at_x - in_x) + abs(at_y - in_y)) * np.float32(STEPS)
+
+
+@part
+def _fetch(corners: NDArray, upper: NDArray, lower: NDArray) -> None:
+    """Replace each pixel's index by the four bytes around its sample."""
+    for i in range(CELLS):
+        left = np.uint64(corners[i])
+        right = left + np.uint64(1)
+        corners[i] = (upper[left] | upper[right] << 8) | (lower[left] | lower[right] << 8) << 16
+
+
+@part
+def _even_by_direction(
+    samples: _Samples, lens: tuple, cell: float, least: float, width: float
+) -> None:
+    """A lens that widens a figure widens some strokes more than others; make up for it.
+
+    The plate's slope points across the stroke, and the lens gives the pixels a photocell that way.
+    """
+    xx, xy, yx, yy = _single(lens)
+    flat, flat_cell, narrowest, usual = _single((STEPS, STEPS * cell * cell, least, width))
+    for i in range(CELLS):
+        a, b, c, d = _bytes(samples.corners[i])
+        slope_x, slope_y = b - a + d - c, c - a + d - b
+        across, down = xx * slope_x + yx * slope_y, xy * slope_x + yy * slope_y
+        slope = slope_x * slope_x + slope_y * slope_y + flat
+        wanted = np.float32(STROKE) * np.sqrt((across * across + down * down + flat_cell) / slope)
+        samples.further[i] += (usual - max(wanted, narrowest)) * np.float32(STEPS / 2)
+
+
+@part
+def _shine(samples: _Samples, dark: float, cell: float, light: NDArray) -> None:
+    """Light rises from none at the distance `dark` to full at one photocell nearer the ink."""
+    level, gain, zero, full = _single((dark, 255 / (STEPS * cell), 0.0, 255.0))
+    for i in range(CELLS):
+        a, b, c, d = _bytes(samples.corners[i])
+        top, bottom = a + (b - a) * samples.rightward[i], c + (d - c) * samples.rightward[i]
+        distance = top + (bottom - top) * samples.downward[i] + samples.further[i]
+        light[i] = np.int32(min(max((level - distance) * gain, zero), full))
 
 
 @part
@@ -139,8 +201,9 @@ def _frame(measures: NDArray, side: int, framing: tuple) -> tuple:
     """The 2 × 2 lens from photocells to pixels, and the pixel at the retina's middle."""
     centre, scale, upright, aspect, _, zoom = framing
     xx, xy, yy = float(measures[XX]), float(measures[XY]), float(measures[YY])
-    least = NARROWEST * NARROWEST * (xx + yy) + 0.1
-    xx, yy = xx + least, yy + least
+    pen_spread = min(measures[PEN] ** 2 / 12, 0.7 * (xx * yy - xy * xy) / (xx + yy + 1e-9))
+    extra = NARROWEST * NARROWEST * (xx + yy) + 0.1 - pen_spread
+    xx, yy = xx + extra, yy + extra
     slant = min(max(xy / yy, -1.0), 1.0) if upright else 0.0
     xx, xy = xx - 2 * slant * xy + slant * slant * yy, xy - slant * yy
 
@@ -193,11 +256,6 @@ def _product(a: tuple, b: tuple) -> tuple:
 @part
 def _single(four: tuple) -> tuple:
     return np.float32(four[0]), np.float32(four[1]), np.float32(four[2]), np.float32(four[3])
-
-
-@part
-def _pair(pixels: NDArray, at: int) -> int:
-    return pixels[at] | pixels[at + np.uint64(1)] << 8
 
 
 @part

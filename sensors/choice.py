@@ -1,12 +1,194 @@
-"""Chooses framing and jitter from a deck, so that neither erases what separates its classes."""
+"""Chooses framing and jitter from a deck, so that neither erases what separates its classes.
 
-from sensors.deck import Deck
+Start from full framing. If two classes then look alike, yet differ clearly in something that the
+framing took out, leave that in, and keep the jitter well within the difference. If nothing needs
+leaving in, try whether the deck's figures are better treated as having no way up.
+"""
+
+import math
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from msgspec.structs import replace
+from numpy.typing import NDArray
+
+from sensors.deck import SIDE, Deck
 from sensors.framing import FULL_FRAMING, NO_FRAMING, Framing, Jitter
+from sensors.likeness import Likeness
+from sensors.plates import EXTENT, LEFT, PEN, TOP, XX, XY, YY, X, Y
+
+_SAMPLE = 400
+"""About so many slides are examined, but at least `_FEWEST` of each of at most `_MOST_CLASSES`."""
+_FEWEST = 5
+_MOST_CLASSES = 400
+_MERGED, _ALIKE = 0.3, 0.015
+"""Shares of two classes' slides mistaken for each other; 0.5 is guessing."""
+_ROUND = Framing(upright=False, aspect=1.0)
+_ANY_WAY_UP = Jitter(turn=3.15, mirror=True)
 
 
-def choose_framing(deck: Deck) -> tuple[Framing, tuple[str, ...]]:
-    return NO_FRAMING if deck.are_retinas else FULL_FRAMING, ()
+class _Trait(NamedTuple):
+    """Something that framing takes out."""
+
+    name: str
+    values: NDArray[np.float64]
+    least_spread: float
+    leave_in: dict[str, bool | float]
+    jitter_limits: dict[str, float]
+    """Jitter allowed for each unit of difference between two classes."""
 
 
-def choose_jitter(deck: Deck, framing: Framing) -> tuple[Jitter, tuple[str, ...]]:
-    return Jitter(), ()
+class _Need(NamedTuple):
+    trait: _Trait
+    gap: float
+    reason: str
+
+
+class Survey:
+    """What a deck calls for. Nothing is computed until it is asked for."""
+
+    def __init__(self, deck: Deck) -> None:
+        self._whole = deck
+
+    def framing(self) -> tuple[Framing, tuple[str, ...]]:
+        """The framing, and the reasons for any departure from full framing."""
+        if self._whole.are_retinas:
+            return NO_FRAMING, ()
+        if self._needs:
+            return self._leaving_in(self._needs), tuple(
+                {need.trait.name: need.reason for need in self._needs}.values()
+            )
+        if self._no_way_up:
+            return _ROUND, ("proportions are evened fully: the classes are clearer that way",)
+        return FULL_FRAMING, ()
+
+    def jitter(self, framing: Framing, units: int) -> tuple[Jitter, tuple[str, ...]]:
+        """The jitter for a machine of so many A-units, and the reason if it is to any angle."""
+        if framing == _ROUND and self._no_way_up:
+            return _ANY_WAY_UP, ("slides are turned and mirrored: the classes have no way up",)
+        jitter = Jitter().times(self._strength(units))
+        if not framing.centre:
+            jitter = replace(jitter, shift=max(jitter.shift, self._wander()))
+        for need in self._needs:
+            limits = {
+                name: round(min(getattr(jitter, name), share * need.gap), 3)
+                for name, share in need.trait.jitter_limits.items()
+            }
+            jitter = replace(jitter, **limits)
+        return jitter, ()
+
+    @cached_property
+    def _deck(self) -> Deck:
+        """An even sample, sorted by class, that names only the classes which it has."""
+        present = np.unique(self._whole.targets)[:_MOST_CLASSES]
+        places = self._whole.sample(max(_SAMPLE // len(present), _FEWEST))
+        sample = self._whole.take(places[self._whole.targets[places] <= present[-1]])
+        names = tuple(sample.classes[target] for target in present)
+        targets = np.searchsorted(present, sample.targets).astype(np.int32)
+        return Deck(sample.ink, sample.boxes, targets, names)
+
+    @cached_property
+    def _likeness(self) -> Likeness:
+        return Likeness(self._deck)
+
+    @cached_property
+    def _traits(self) -> list[_Trait]:
+        measures = self._likeness.plates.measures.astype(np.float64).T
+        pixel = measures[EXTENT] / self._deck.ink.shape[1]
+        xx, xy, yy = measures[XX] + 0.1, measures[XY], measures[YY] + 0.1
+        spread = xx + yy
+        stretch = np.hypot(xx - yy, 2 * xy) / spread
+        pen = np.maximum(measures[PEN], 0.5)
+        place = {"centre": False, "scale": False}
+        moving = {"shift": SIDE / 5, "bend": SIDE / 5, "turn": 0.8, "shear": 0.8, "stretch": 0.8}
+        leaning = {"turn": 0.12, "shear": 0.12, "bend": 1.5}
+        swelling = {"stretch": 0.2, "bend": 1.5}
+        return [
+            _Trait("position", measures[LEFT] + (measures[X] + 0.5) * pixel, 0.025, place, moving),
+            _Trait("position", measures[TOP] + (measures[Y] + 0.5) * pixel, 0.025, place, moving),
+            _Trait("size", np.log(np.sqrt(spread) * pixel), 0.05, {"scale": False}, swelling),
+            _Trait("slant", 2 * xy / spread, 0.05, {"upright": False}, leaning),
+            _Trait("slant", np.clip(xy / yy, -1.5, 1.5), 0.05, {"upright": False}, leaning),
+            _Trait("proportions", np.log(xx / yy) / 2, 0.06, {"aspect": 0.0}, swelling),
+            _Trait("proportions", stretch, 0.05, {"aspect": 0.0}, swelling),
+            _Trait("stroke width", np.log(pen * pixel), 0.08, {"stroke": False}, {"weight": 0.2}),
+        ]
+
+    @cached_property
+    def _needs(self) -> list[_Need]:
+        """The traits to leave in, found one at a time, since each may also settle other pairs."""
+        needs: list[_Need] = []
+        sizes = self._likeness.sizes
+        clear = 2 + 8 / np.minimum.outer(sizes, sizes)
+        gaps, clarities = map(np.array, zip(*map(self._separation, self._traits), strict=True))
+        confusion = self._likeness.confusion(FULL_FRAMING)
+        untried = list(range(len(self._traits)))
+        while untried:
+            telling = (confusion > _ALIKE) & (clarities[untried] > clear)
+            if not telling.any():
+                break
+            merit = telling * confusion * clarities[untried]
+            place, first, second = np.unravel_index(merit.argmax(), merit.shape)
+            index = untried.pop(place)
+            trait, names = self._traits[index], self._deck.classes
+            reason = f"{trait.name} is kept: it tells {names[first]!r} from {names[second]!r}"
+            at_stake = telling[place] & (confusion >= confusion[first, second] / 2)
+            need = _Need(trait, float(gaps[index][at_stake].min()), reason)
+            after = self._likeness.confusion(self._leaving_in([*needs, need]))
+            if confusion[at_stake].max() >= _MERGED or after.sum() < 0.7 * confusion.sum():
+                needs.append(need)
+                confusion = after
+        return needs
+
+    def _separation(self, trait: _Trait) -> tuple[NDArray, NDArray]:
+        """For each two classes, the gap between their means, and that gap in deviations.
+
+        A few pictures say little about a class's spread, so one more, far-off example is assumed.
+        """
+        means, squares = self._moments(trait)
+        least, guessed = (
+            trait.least_spread * times
+            for times in ((0.1, 0) if self._whole.are_retinas else (1, 4))
+        )
+        variances = (squares + guessed**2) / self._likeness.sizes
+        gaps = np.abs(np.subtract.outer(means, means))
+        return gaps, gaps / np.sqrt(np.maximum(np.add.outer(variances, variances) / 2, least**2))
+
+    def _moments(self, trait: _Trait) -> tuple[NDArray, NDArray]:
+        """Each class's mean, and its sum of squared differences from that."""
+        likeness = self._likeness
+        means = likeness.by_class(trait.values)
+        return means, np.bincount(likeness.targets, (trait.values - means[likeness.targets]) ** 2)
+
+    def _wander(self) -> float:
+        """Photocells by which unframed figures of one class stray from their usual place."""
+        variance = max(self._moments(trait)[1].sum() for trait in self._traits[:2]) / len(
+            self._deck
+        )
+        return round(min(1.5 * SIDE * math.sqrt(variance), 4.0), 1)
+
+    def _leaving_in(self, needs: list[_Need]) -> Framing:
+        framing = FULL_FRAMING
+        for need in needs:
+            framing = replace(framing, **need.trait.leave_in)
+        if framing.centre and not framing.scale:
+            largest = math.exp(self._traits[2].values.max())
+            framing = replace(framing, zoom=round(min(max(0.3 / largest, 1.0), 100.0), 1))
+        return framing
+
+    @cached_property
+    def _no_way_up(self) -> bool:
+        """Whether the classes stay as clear when made round and turned at random."""
+        if self._likeness.sizes.min() < _FEWEST or len(self._likeness.sizes) < 2:
+            return False
+        usual = self._likeness.doubt(FULL_FRAMING, Jitter())
+        turned = self._likeness.doubt(_ROUND, _ANY_WAY_UP)
+        return bool(turned.mean() < 1.1 * usual.mean() and (turned < 1.35 * usual).all())
+
+    def _strength(self, units: int) -> float:
+        """Few examples need more jitter; a machine that can barely hold the deck needs less."""
+        examples, load = len(self._whole) / len(self._deck.classes), len(self._whole) / units
+        if load > 15:
+            return 0.5 if load > 50 else 0.75
+        return 1.6 if examples < 30 else 1.25 if examples < 300 else 1.0

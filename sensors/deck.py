@@ -103,12 +103,17 @@ class Deck:
             self.ink[where], self.boxes[where], self.targets[where], self.classes, self.are_retinas
         )
 
+    def sample(self, per_class: int, seed: int = 0) -> NDArray[np.int64]:
+        """The places of up to `per_class` random slides of each class, class by class."""
+        order = np.random.default_rng(seed).permutation(len(self))
+        order = order[np.argsort(self.targets[order], kind="stable")]
+        targets = self.targets[order]
+        return order[np.arange(len(self)) - np.searchsorted(targets, targets) < per_class]
+
     def split(self, per_class: int, seed: int = 0) -> tuple["Deck", "Deck"]:
         """Draw up to `per_class` slides of each class at random; return them and the rest."""
-        order = np.random.default_rng(seed).permutation(len(self))
         drawn = np.zeros(len(self), bool)
-        for target in range(len(self.classes)):
-            drawn[order[self.targets[order] == target][:per_class]] = True
+        drawn[self.sample(per_class, seed)] = True
         return self.take(drawn), self.take(~drawn)
 
     def __add__(self, other: "Deck") -> "Deck":
@@ -118,6 +123,11 @@ class Deck:
 
     def __len__(self) -> int:
         return len(self.targets)
+
+    def _repr_png_(self) -> bytes | None:
+        from sensors.contact_sheet import contact_sheet
+
+        return contact_sheet(self)._repr_png_()
 
     def __repr__(self) -> str:
         return f"<Deck of {len(self):,} slides in {len(self.classes):,} classes>"

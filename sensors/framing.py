@@ -23,7 +23,7 @@ class Framing(Struct, frozen=True, forbid_unknown_fields=True):
     centre: bool = True
     scale: bool = True
     upright: bool = True
-    aspect: Share = 0.5
+    aspect: Share = 0.6
     stroke: bool = True
     zoom: Annotated[float, Meta(ge=0.1, le=100)] = 1.0
 
@@ -57,7 +57,7 @@ class Jitter(Struct, frozen=True, forbid_unknown_fields=True):
     shear: Share = 0.15
     shift: Annotated[float, Meta(ge=0, le=10)] = 1.0
     weight: Share = 0.3
-    bend: Annotated[float, Meta(ge=0, le=5)] = 1.0
+    bend: Annotated[float, Meta(ge=0, le=5)] = 0.8
     mirror: bool = False
 
     def times(self, strength: float) -> "Jitter":

@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 
 from mark1.machine.plugboard import UNPLUGGED, Plugboard
 from mark1.machine.settings import Settings
-from mark1.machine.vectors import count_ones, like, load, store
 from sensors.chance import some_of, stream
 from sensors.deck import CELLS
 from sensors.errors import InputError
 from sensors.jit import kernel, part
+from sensors.vectors import count_ones, like, load, store
 
 RUN = 16
 """Lists of active units are padded to a multiple of this, with the number of units."""

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from mark1.machine.settings import Settings
-from sensors.choice import choose_framing, choose_jitter
+from sensors.choice import Survey
 from sensors.deck import Deck
 from sensors.framing import FULL_FRAMING, NO_FRAMING, Framing, Jitter
 
@@ -20,11 +20,12 @@ class CameraSetup(Struct, forbid_unknown_fields=True):
 
     def consider(self, deck: Deck, settings: Settings) -> None:
         """Choose from `deck` whatever is "auto" and not yet chosen."""
+        survey = Survey(deck)
         if settings.framing == "auto" and self.chosen_framing is None:
-            self.chosen_framing, reasons = choose_framing(deck)
+            self.chosen_framing, reasons = survey.framing()
             self.reasons += reasons
         if settings.jitter == "auto" and self.chosen_jitter is None:
-            self.chosen_jitter, reasons = choose_jitter(deck, self.framing(settings))
+            self.chosen_jitter, reasons = survey.jitter(self.framing(settings), settings.units)
             self.reasons += reasons
 
     def framing(self, settings: Settings) -> Framing:

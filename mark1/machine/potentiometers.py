@@ -95,7 +95,7 @@ class Potentiometers:
             self.rack.slack[self._places] = np.clip(slack, 0, self.rack.backlash)
 
     @property
-    def volts(self) -> NDArray[np.float64]:
+    def volts(self) -> NDArray[np.floating]:
         """`positions` as the meters show them."""
         return self.positions * self._volts_a_position
 

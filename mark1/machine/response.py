@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 from mark1.machine.association import RUN, Activity
 from mark1.machine.potentiometers import LANES, Rack
 from mark1.machine.settings import Settings
-from mark1.machine.vectors import like, load, prefetch, store
 from sensors.chance import bell, draw
 from sensors.errors import InputError
 from sensors.jit import kernel, part
+from sensors.vectors import like, load, prefetch, store
 
 MAX_CODE_UNITS = 8
 NO_ANSWER = -1

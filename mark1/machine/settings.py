@@ -29,7 +29,7 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     excitatory: Annotated[int, Meta(ge=1, le=MAX_WIRES)] = 3
     inhibitory: Annotated[int, Meta(ge=0, le=MAX_WIRES)] = 3
     threshold: int = 2
-    window: Annotated[int, Meta(ge=1, le=SIDE)] = 7
+    window: Annotated[int, Meta(ge=1, le=SIDE)] = 6
     fan_out: Annotated[int, Meta(ge=0, le=2**16)] | None = None
     # R-units
     source_sets: Literal["shared", "disjoint"] = "shared"
@@ -40,7 +40,7 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     mode: Literal["error_correcting", "forced", "spontaneous"] = "error_correcting"
     system: Literal["alpha", "beta", "gamma"] = "alpha"
     valence: Literal["bivalent", "monovalent"] = "bivalent"
-    margin: Annotated[float, Meta(ge=0, le=MAX_STOP)] = 20.0
+    margin: Annotated[float, Meta(ge=0, le=MAX_STOP)] = 30.0
     epochs: Annotated[int, Meta(ge=1, le=10**6)] | None = None
     effort: Annotated[float, Meta(gt=0, le=10**4)] = 36.0
     # Potentiometers and their motors
@@ -53,6 +53,7 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     # Camera
     framing: Literal["auto", "full", "off"] | Framing = "auto"
     jitter: Literal["auto"] | Annotated[float, Meta(ge=0, le=4)] | Jitter = "auto"
+    final_jitter: Share = 0.2
     looks: Annotated[int, Meta(ge=1, le=64)] = 1
     # Wear
     photocell_threshold: Annotated[float, Meta(gt=0, lt=1)] = 0.5
@@ -161,15 +162,25 @@ PRESETS = {
         jitter=0.0,
     ),
     "modern": Settings(),
-    "large": Settings(units=65_000, effort=150.0, looks=8),
+    "large": Settings(
+        units=65_000, excitatory=4, inhibitory=4, threshold=3, window=8, effort=150.0, looks=8
+    ),
 }
+
+
+FEW_UNITS = 2048
+_BUSIER_WIRING = {"excitatory": 2, "inhibitory": 4, "threshold": 1}
+"""Up to `FEW_UNITS`, `modern` and `large` do better with units that fire more often."""
 
 
 def preset_settings(preset: str, **changes: Any) -> Settings:
     """A preset's settings with some changed."""
     if preset not in PRESETS:
         raise InputError(f"there is no preset {preset!r}; choose from {', '.join(PRESETS)}")
-    return PRESETS[preset].changed(**changes)
+    settings = PRESETS[preset].changed(**changes)
+    if preset != "1960" and settings.units <= FEW_UNITS and not changes.keys() & _BUSIER_WIRING:
+        return settings.changed(**_BUSIER_WIRING)
+    return settings
 
 
 def read_settings(path: str | os.PathLike[str]) -> dict[str, Any]:

@@ -139,8 +139,14 @@ class Training:
         order = self._order(number)
         slides = order[place : place + span.stop - span.start]
         previous = int(order[place - 1]) if place else None
-        retinas = self._feed.retinas(slides, self._jitter, origin + span.start, previous)
+        jitter = self._jitter.times(self._calm(number))
+        retinas = self._feed.retinas(slides, jitter, origin + span.start, previous)
         return _Batch(slides, retinas, self._feed.fire(retinas))
+
+    def _calm(self, number: int) -> float:
+        """The share of the jitter left in a pass. It holds up for long, then falls to the end."""
+        late = number / max(self.epochs - 1, 1)
+        return 1 - (1 - self._settings.final_jitter) * late * late * late
 
     def _reinforce(self, batch: _Batch) -> Outcome:
         machine, count = self.machine, len(batch.slides)

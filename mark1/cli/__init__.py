@@ -1,0 +1,64 @@
+"""The `mark1` command. Commands import what they need when they run, so that help is quick."""
+
+import io
+import sys
+from typing import Annotated
+
+import typer
+
+from mark1.cli import asking, scenarios, training, window
+from mark1.cli.terminal import note
+from sensors.errors import InputError
+
+app = typer.Typer(
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command("open")(window.open_)
+app.command()(training.train)
+app.command()(asking.test)
+app.command()(asking.classify)
+app.command()(asking.info)
+app.command()(scenarios.scenarios)
+app.command()(scenarios.run)
+app.command()(scenarios.sweep)
+
+
+@app.callback(invoke_without_command=True)
+def _start(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    """Rosenblatt's Mark I Perceptron. With no command, open the window.
+
+    \b
+    mark1 classify digits seven.png           read a handwritten digit
+    mark1 train my-drawings -o mine.mark1     learn a folder of class folders
+    mark1 run alphabet                        repeat an experiment of 1960
+
+    Exit status: 0 done; 1 an expectation failed or some images could not be read; 2 the input or
+    the call is unusable.
+    """
+    if version:
+        from importlib.metadata import version as version_of
+
+        print(f"mark1 {version_of('mark1')}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        window.open_()
+
+
+def main() -> None:
+    """Run the command line, turning unusable input into one line and exit status 2."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        app(prog_name="mark1")
+    except InputError as error:
+        note(f"mark1: {error}")
+        sys.exit(2)
+    except MemoryError:
+        note("mark1: there is not enough memory for this; try fewer units or a smaller deck")
+        sys.exit(2)
