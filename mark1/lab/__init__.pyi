@@ -1,0 +1,11 @@
+from .bench import Lab as Lab
+from .catalogue import shipped as shipped
+from .drawing import COLOURS as COLOURS
+from .observer import Observer as Observer
+from .observer import Stopped as Stopped
+from .plot import Plot as Plot
+from .report import Report as Report
+from .scenario import Scenario as Scenario
+from .scenario import run as run
+from .sweep_summary import Sweep as Sweep
+from .sweeps import sweep as sweep

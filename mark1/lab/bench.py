@@ -1,0 +1,199 @@
+"""The `Lab` that a scenario script is handed."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any, TypeVar, get_args
+
+import numpy as np
+
+from mark1.lab.drawing import FIGURE_SIZE, Size, film, png_bytes, still
+from mark1.lab.observer import Observer
+from mark1.lab.plot import Plot
+from mark1.lab.records import (
+    Comparison,
+    Expectation,
+    Grade,
+    Measurement,
+    Note,
+    Picture,
+    Rows,
+    Table,
+    as_text,
+    plain,
+)
+from sensors.errors import InputError
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from mark1.lab.report import Record, Report
+    from mark1.machine.machine import Machine
+    from mark1.machine.training import Training
+    from sensors.deck import Deck
+
+Learner = TypeVar("Learner")
+
+
+class Lab:
+    """Runs the trainings of one scenario and records what it finds.
+
+    Attributes:
+        seed: The seed of the whole run. Take every random choice from it or from `seeds`.
+    """
+
+    def __init__(
+        self, seed: int, report: Report, observer: Observer, *, pictures: bool = True
+    ) -> None:
+        self.seed = seed
+        self._report = report
+        self._observer = observer
+        self._pictures = pictures
+        self._repeat_seed: int | None = None
+
+    def seeds(self, count: int) -> Repeats:
+        """Seeds for `count` repeats, to loop over. The same count gives the same seeds again."""
+        if count < 1:
+            raise InputError(f"there must be at least 1 repeat, not {count}")
+        seeds = (np.random.SeedSequence(self.seed).generate_state(count) >> 2).tolist()
+        self._report.seeds = max(self._report.seeds, seeds, key=len)
+        return Repeats(self, seeds)
+
+    def say(self, caption: str) -> None:
+        """Tell whoever is watching what happens next. Captions stay out of the report."""
+        self._observer.say(str(caption))
+
+    def note(self, text: str) -> None:
+        """Put a paragraph in the report, at this place."""
+        self._record(Note(str(text)))
+
+    def slides(self, deck: Deck, title: str = "Sample slides") -> None:
+        """Show a few slides of each class. Only the first deck under each title is kept."""
+        from sensors.contact_sheet import contact_sheet
+
+        if self._pictures and all(title != shown.title for shown in self._report.slides):
+            self._record(Picture(title, "slides", png_bytes(contact_sheet(deck))))
+
+    def train(
+        self, machine: Machine, deck: Deck, epochs: int | None = None, jitter: Any = None
+    ) -> Training:
+        """Do what `machine.train` does, where the window can show it slide by slide."""
+        from mark1.machine.training import Training
+
+        training = Training(machine, deck, epochs=epochs, jitter=jitter)
+        self._report.note_machine(machine)
+        self._observer.train(training, machine, deck)
+        while not training.done:
+            training.advance(training.total)
+        return training
+
+    def fit(self, learner: Learner, inputs: Any, targets: Any = None, **options: Any) -> Learner:
+        """Fit a `mark1.lineage` learner to points or a deck, where the window can replay it."""
+        data = (inputs,) if targets is None else (inputs, targets)
+        learner.fit(*data, **options)  # type: ignore[attr-defined]
+        self._observer.fitted(learner, inputs, targets)
+        return learner
+
+    def plot(
+        self,
+        title: str,
+        x: str,
+        y: str,
+        *,
+        percent: bool = False,
+        log_x: bool = False,
+        log_y: bool = False,
+        bars: bool = False,
+    ) -> Plot:
+        """Start a plot with axes named `x` and `y`; `percent` shows a y of 0.5 as 50%."""
+        plot = Plot(title, x, y, percent, log_x, log_y, bars)
+        plot.current_seed = lambda: self._repeat_seed
+        plot.on_change = self._observer.record
+        self._record(plot)
+        return plot
+
+    def table(self, title: str, rows: Rows) -> None:
+        """Record a table, given as a list of {column: value} or as {column: values}."""
+        self._record(Table.of(title, rows))
+
+    def figure(
+        self,
+        title: str,
+        draw: Callable[[Figure], object],
+        data: Rows | None = None,
+        size: Size = FIGURE_SIZE,
+    ) -> None:
+        """Record what `draw` puts on an empty matplotlib figure; `data` becomes its CSV."""
+        if self._pictures:
+            self._record(Picture(title, "figure", still(draw, size), _data(title, data)))
+
+    def animation(
+        self,
+        title: str,
+        draw: Callable[[Figure], Iterator[object]],
+        data: Rows | None = None,
+        size: Size = FIGURE_SIZE,
+        fps: float = 5,
+    ) -> None:
+        """Record a GIF. `draw` sets up an empty figure, then changes it and yields once a frame."""
+        if self._pictures:
+            self._record(Picture(title, "animation", film(draw, size, fps), _data(title, data)))
+
+    def measure(self, name: str, value: float, *, percent: bool = False) -> None:
+        """Record a named number, once or once a repeat. Sweeps collect each name's mean."""
+        number = float(value)
+        measurement = self._report.measurements.setdefault(name, Measurement(name, percent))
+        measurement.values.append(number)
+        self._observer.record(measurement)
+
+    def mean(self, name: str) -> float:
+        """The mean of what has been measured under `name`."""
+        if name not in self._report.measurements:
+            raise InputError(f"nothing has been measured under the name {name!r}")
+        return self._report.measurements[name].mean
+
+    def compare(
+        self, what: str, *, ours: Any, published: Any, grade: Grade, source: str, note: str = ""
+    ) -> None:
+        """Set our result beside the published one; `note` is the place to explain a difference."""
+        if grade not in get_args(Grade):
+            raise InputError(f"grade must be one of {', '.join(get_args(Grade))}, not {grade!r}")
+        results = as_text(plain(ours)), as_text(plain(published))
+        self._record(Comparison(what, *results, grade, source, note))
+
+    def expect(self, met: Any, claim: str) -> None:
+        """State what should be so. If it is not, the run goes on but counts as failed."""
+        if isinstance(met, str):
+            raise InputError("expect takes the condition first, then the claim in words")
+        self._record(Expectation(str(claim), bool(met)))
+
+    def _record(self, record: Record) -> None:
+        self._report.records.append(record)
+        self._observer.record(record)
+
+
+class Repeats:
+    """The seeds of a scenario's repeats. Points plotted inside a loop over them carry the seed."""
+
+    def __init__(self, lab: Lab, seeds: list[int]) -> None:
+        self._lab = lab
+        self._seeds = seeds
+
+    def __iter__(self) -> Iterator[int]:
+        outer = self._lab._repeat_seed
+        try:
+            for seed in self._seeds:
+                self._lab._repeat_seed = seed
+                yield seed
+        finally:
+            self._lab._repeat_seed = outer
+
+    def __getitem__(self, index: int) -> int:
+        return self._seeds[index]
+
+    def __len__(self) -> int:
+        return len(self._seeds)
+
+
+def _data(title: str, data: Rows | None) -> Table | None:
+    return None if data is None else Table.of(title, data)

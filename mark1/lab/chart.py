@@ -1,0 +1,122 @@
+"""Drawing a `Plot`: lines with bands, or bars with whiskers."""
+
+from collections.abc import Callable
+from functools import partial
+from textwrap import fill
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
+
+from mark1.lab.drawing import COLOURS, still
+from mark1.lab.plot import Curve, Plot
+from mark1.lab.records import as_text
+
+MARKERS = "osD^vPX"
+DASHES = ("-", "--", "-.", ":")
+HATCHES = ("", "//", "..", "xx")
+MOST_MARKERS = 16
+MOST_TICKS = 10
+LEVEL_COLOUR = "#57534A"
+
+
+def chart(plot: Plot) -> bytes:
+    """`plot` as a PNG. Its words are drawn as they are, never as mathematical markup."""
+    style: dict[str, Any] = {"text.parse_math": False}
+    return still(partial(_draw, plot), **style)
+
+
+def _draw(plot: Plot, figure: Figure) -> None:
+    axes = figure.add_subplot(xlabel=plot.x, ylabel=plot.y)
+    curves = plot.curves()
+    xs = list(dict.fromkeys(x for curve in curves.values() for x in curve.x))
+    if plot.bars or any(isinstance(x, str) for x in xs):
+        places = _named_x_axis(axes, xs)
+    else:
+        places = _numbered_x_axis(axes, xs, plot.log_x)
+    draw: Callable[..., Any] = partial(_bars, count=len(curves)) if plot.bars else _line
+    legend = {
+        series: draw(axes, [places[x] for x in curve.x], curve, number)
+        for number, (series, curve) in enumerate(curves.items())
+    }
+    for number, (label, y) in enumerate(plot.levels.items()):
+        dashes = DASHES[1:][number % len(DASHES[1:])]
+        legend[label] = axes.axhline(y, color=LEVEL_COLOUR, linestyle=dashes, linewidth=1)
+    _y_axis(axes, plot)
+    legend.pop("", None)
+    if legend:
+        labels = [fill(label, 24, max_lines=4) for label in legend]
+        figure.legend(legend.values(), labels, loc="outside right upper", fontsize=9)
+
+
+def _named_x_axis(axes: Axes, xs: list[Any]) -> dict[Any, float]:
+    names = [fill(as_text(x), max(10, 56 // len(xs)), max_lines=3) for x in xs]
+    axes.set_xticks(range(len(xs)), names)
+    if sum(max(map(len, name.splitlines()), default=0) + 1 for name in names) > 64:
+        axes.tick_params("x", labelrotation=90)
+    return {x: place for place, x in enumerate(xs)}
+
+
+def _numbered_x_axis(axes: Axes, xs: list[float], log: bool) -> dict[Any, float]:
+    positive = [x for x in xs if x > 0]
+    if log and positive:
+        if len(positive) == len(xs):
+            axes.set_xscale("log")
+        else:
+            axes.set_xscale("symlog", linthresh=min(positive), linscale=0.3)
+        if len(xs) <= MOST_TICKS:
+            axes.set_xticks(xs)
+            axes.set_xticks([], minor=True)
+    elif all(isinstance(x, int) for x in xs):
+        axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
+    axes.xaxis.set_major_formatter(FuncFormatter(_number))
+    axes.xaxis.set_minor_formatter(NullFormatter())
+    return {x: x for x in xs}
+
+
+def _y_axis(axes: Axes, plot: Plot) -> None:
+    axes.grid(axis="y")
+    ticks = FuncFormatter(_percentage if plot.percent else _number)
+    if plot.log_y and any(point.y > 0 for point in plot.points):
+        axes.set_yscale("log")
+        low, high = axes.get_ylim()
+        axes.yaxis.set_minor_formatter(ticks if high < 10 * low else NullFormatter())
+    elif plot.percent and all(point.y <= 1 for point in plot.points):
+        low, high = axes.get_ylim()
+        axes.set_ylim(low, min(high, 1 + (1 - low) / 40))
+    axes.yaxis.set_major_formatter(ticks)
+
+
+def _line(axes: Axes, places: list[float], curve: Curve, number: int) -> Any:
+    rounds, colour = divmod(number, len(COLOURS))
+    axes.fill_between(places, curve.low, curve.high, color=COLOURS[colour], alpha=0.16, linewidth=0)
+    if len(places) == 1:
+        axes.vlines(places, curve.low, curve.high, color=COLOURS[colour], alpha=0.4)
+    return axes.plot(
+        places,
+        curve.mean,
+        color=COLOURS[colour],
+        linestyle=DASHES[rounds % len(DASHES)],
+        marker=MARKERS[number % len(MARKERS)],
+        markersize=4.5,
+        markevery=None if len(places) <= MOST_MARKERS else 0.12,
+    )[0]
+
+
+def _bars(axes: Axes, places: list[float], curve: Curve, number: int, count: int) -> Any:
+    rounds, colour = divmod(number, len(COLOURS))
+    width = 0.76 / count
+    middles = np.add(places, (number - (count - 1) / 2) * width)
+    hatch = HATCHES[rounds % len(HATCHES)]
+    axes.vlines(middles, curve.low, curve.high, color="#22201C", linewidth=1.2, zorder=3)
+    return axes.bar(middles, curve.mean, width * 0.92, color=COLOURS[colour], hatch=hatch)
+
+
+def _number(value: float, _place: int | None) -> str:
+    return f"{value:,.10g}" if abs(value) >= 1 else f"{value:.6g}"
+
+
+def _percentage(value: float, _place: int | None) -> str:
+    return f"{100 * value:.6g}%"

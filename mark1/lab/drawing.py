@@ -1,0 +1,97 @@
+"""Matplotlib figures as PNG and GIF, in one style, with no display and from any thread."""
+
+from __future__ import annotations
+
+import io
+import threading
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from sensors.errors import InputError
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+    from PIL.Image import Image
+
+Size = tuple[float, float]
+"""Width and height in inches."""
+FIGURE_SIZE = (7.2, 4.2)
+STILL_DPI = 150
+FILM_DPI = 100
+LAST_FRAME_MS = 1500
+
+COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#3B3B3B", "#999933")
+"""Colours that colour-blind readers can tell apart; all but the last two are Okabe and Ito's."""
+
+STYLE: dict[Any, Any] = {
+    "axes.edgecolor": "#8A857A",
+    "axes.spines.right": False,
+    "axes.spines.top": False,
+    "axes.axisbelow": True,
+    "axes.titlesize": 10,
+    "font.size": 10,
+    "grid.color": "#E9E6DE",
+    "image.cmap": "cividis",
+    "legend.frameon": False,
+    "lines.linewidth": 1.8,
+    "xtick.color": "#57534A",
+    "ytick.color": "#57534A",
+}
+
+_one_at_a_time = threading.RLock()  # Matplotlib's settings and fonts are shared by all threads.
+
+
+def still(draw: Callable[[Figure], object], size: Size = FIGURE_SIZE, **style: Any) -> bytes:
+    """A PNG of what `draw` puts on an empty figure."""
+    with _figure(size, STILL_DPI, style) as figure:
+        draw(figure)
+        return png_bytes(_snapshot(figure))
+
+
+def film(draw: Callable[[Figure], Iterator[object]], size: Size, fps: float) -> bytes:
+    """A looping GIF with a frame for each time that `draw` yields, pausing on the last."""
+    from PIL.Image import Quantize
+
+    frames = []
+    with _figure(size, FILM_DPI, {}) as figure:
+        for _ in draw(figure) or ():
+            frames.append(_snapshot(figure).quantize(method=Quantize.FASTOCTREE))
+            figure.set_layout_engine("none")  # Laying out again is slow and makes the axes shake.
+    if not frames:
+        raise InputError("an animation's function must yield once for each frame")
+    durations = [1000 / fps] * (len(frames) - 1) + [LAST_FRAME_MS]
+    gif = io.BytesIO()
+    frames[0].save(gif, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0)
+    return gif.getvalue()
+
+
+def png_bytes(image: Image) -> bytes:
+    """`image` in PNG format."""
+    png = io.BytesIO()
+    image.save(png, "PNG")
+    return png.getvalue()
+
+
+@contextmanager
+def _figure(size: Size, dpi: int, style: dict[str, Any]) -> Iterator[Figure]:
+    import matplotlib.style
+    from cycler import cycler
+    from matplotlib.backends.backend_agg import FigureCanvasAgg
+    from matplotlib.figure import Figure
+
+    ours = {**STYLE, "axes.prop_cycle": cycler(color=COLOURS), **style}
+    with _one_at_a_time, matplotlib.style.context(["default", ours]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from")
+        figure = Figure(size, dpi, layout="constrained")
+        FigureCanvasAgg(figure)
+        yield figure
+
+
+def _snapshot(figure: Figure) -> Image:
+    from PIL import Image
+
+    canvas: Any = figure.canvas
+    canvas.draw()
+    return Image.frombuffer("RGBA", canvas.get_width_height(), canvas.buffer_rgba()).convert("RGB")

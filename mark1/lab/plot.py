@@ -1,0 +1,107 @@
+"""Curves and bars, recorded point by point and drawn with their spread over repeats."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from mark1.lab.records import Table, plain
+from sensors.errors import InputError
+
+
+class Point(NamedTuple):
+    """One reading, with the seed of the repeat that gave it."""
+
+    series: str
+    x: float | str
+    y: float
+    seed: int | None
+
+
+class Curve(NamedTuple):
+    """One series: at each x, the mean, lowest and highest of the repeats."""
+
+    x: list[Any]
+    mean: list[float]
+    low: list[float]
+    high: list[float]
+
+
+@dataclass(eq=False)
+class Plot:
+    """Readings of y against x. Those with the same series and x are repeats of one another."""
+
+    title: str
+    x: str
+    y: str
+    percent: bool = False
+    log_x: bool = False
+    log_y: bool = False
+    bars: bool = False
+    points: list[Point] = field(default_factory=list, repr=False)
+    levels: dict[str, float] = field(default_factory=dict)
+    current_seed: Callable[[], int | None] = field(default=lambda: None, repr=False)
+    on_change: Callable[[Plot], None] = field(default=lambda plot: None, repr=False)
+
+    def add(self, x: Any, y: Any, series: Any = "") -> None:
+        """Record one point, or many if `x` and `y` are sequences. `x` is a number or a name."""
+        xs, ys = (list(values) if np.ndim(values) else [values] for values in (x, y))
+        if len(xs) != len(ys):
+            raise InputError(f"{self.title!r} was given {len(xs)} x values but {len(ys)} y values")
+        seed = self.current_seed()
+        self.points += [
+            Point(str(series), _place(at), float(value), seed)
+            for at, value in zip(xs, ys, strict=True)
+        ]
+        self.on_change(self)
+
+    def level(self, y: float, label: str) -> None:
+        """Draw a line across the plot, as for chance or a published result."""
+        self.levels[label] = float(y)
+        self.on_change(self)
+
+    def mean(self, x: Any, series: Any = "") -> float:
+        """The mean of the repeats at one point."""
+        values = [point.y for point in self.points if point[:2] == (str(series), _place(x))]
+        if not values:
+            raise InputError(f"{self.title!r} has no point at {x!r} in the series {series!r}")
+        return float(np.mean(values))
+
+    def curves(self) -> dict[str, Curve]:
+        """Each series in the order first seen, with numbers along x sorted."""
+        repeats: dict[str, dict[Any, list[float]]] = {}
+        for point in self.points:
+            repeats.setdefault(point.series, {}).setdefault(point.x, []).append(point.y)
+        curves = {}
+        for series, at in repeats.items():
+            xs = list(at) if any(isinstance(x, str) for x in at) else sorted(at)
+            means = [sum(at[x]) / len(at[x]) for x in xs]
+            curves[series] = Curve(xs, means, [min(at[x]) for x in xs], [max(at[x]) for x in xs])
+        return curves
+
+    @property
+    def has_repeats(self) -> bool:
+        """Whether any point was read more than once."""
+        return len({point[:2] for point in self.points}) < len(self.points)
+
+    @property
+    def data(self) -> Table:
+        """Every reading, one a row."""
+        return Table(self.title, ["series", self.x, self.y, "seed"], list(map(list, self.points)))
+
+    def png(self) -> bytes:
+        """The plot as a picture. Any thread may call this."""
+        from mark1.lab.chart import chart
+
+        return chart(self)
+
+    def _repr_png_(self) -> bytes:
+        return self.png()
+
+
+def _place(x: Any) -> float | str:
+    value = plain(x)
+    return value if isinstance(value, int | float) and not isinstance(value, bool) else str(value)

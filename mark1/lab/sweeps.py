@@ -1,0 +1,127 @@
+"""Running a scenario over seeds and a grid of parameters."""
+
+from __future__ import annotations
+
+import hashlib
+import itertools
+import os
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from mark1.files import replacing
+from mark1.lab.folder import Folder, as_json, make_folder
+from mark1.lab.parameters import Parameters
+from mark1.lab.scenario import Scenario, Source, checked_seed
+from mark1.lab.sweep_summary import Sweep
+from mark1.lab.workers import Job, Outcome, run_jobs
+from sensors.errors import InputError
+
+MAX_RUNS = 100_000
+
+
+def sweep(
+    scenario: Source,
+    grid: Mapping[str, Any] | None = None,
+    *,
+    seeds: int | Iterable[int] = 5,
+    out: str | os.PathLike[str] | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> Sweep:
+    """Run a scenario once for each seed and each combination of parameter values.
+
+    Args:
+        scenario: A shipped name or a Python file.
+        grid: The values to try for each parameter. A single value holds for every run.
+        seeds: The seeds, or how many, counting from 0.
+        out: A folder for the report. Each run is kept there as it ends, and is not run again.
+        jobs: How many runs at a time on this computer; by default one for each core.
+        scheduler: The address of a Dask scheduler, whose cluster then does the runs.
+        progress: Called with the number of runs done and the number in all.
+    """
+    script = Scenario.find(scenario)
+    parameters = script.parameters()
+    values = {name: _values(parameters, name, given) for name, given in (grid or {}).items()}
+    planned = _plan(
+        script, parameters, values, seeds if isinstance(seeds, Iterable) else range(seeds)
+    )
+    if out is not None:
+        Folder(out)  # Refuses a folder that cannot be used, before any work is done.
+    shelf = _Shelf(out)
+    outcomes = {place: kept for place, job in enumerate(planned) if (kept := shelf.get(job))}
+    resumed = len(outcomes)
+    waiting = {place: job for place, job in enumerate(planned) if place not in outcomes}
+    tell = progress or (lambda done, total: None)
+    tell(resumed, len(planned))
+    for place, outcome in run_jobs(waiting, jobs, scheduler):
+        shelf.put(planned[place], outcome)
+        outcomes[place] = outcome
+        tell(len(outcomes), len(planned))
+    result = Sweep(values, [(job, outcomes[place]) for place, job in enumerate(planned)], resumed)
+    if out is not None:
+        result.report.save(out)
+    return result
+
+
+def _values(parameters: Parameters, name: str, given: Any) -> list[Any]:
+    parameters.with_defaults({name: given})
+    given = given.tolist() if hasattr(given, "tolist") else given
+    values = list(given) if _is_many(given) else [given]
+    if parameters.takes_many(name) and _is_many(given) and not any(map(_is_many, values)):
+        return [given]
+    if not values:
+        raise InputError(f"the grid gives no values for {name}")
+    return list({as_json(value): value for value in values}.values())
+
+
+def _is_many(value: Any) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str | Mapping)
+
+
+def _plan(
+    script: Scenario, parameters: Parameters, values: dict[str, list[Any]], seeds: Iterable[int]
+) -> list[Job]:
+    distinct = dict.fromkeys(map(checked_seed, itertools.islice(seeds, MAX_RUNS + 1)))
+    if not distinct:
+        raise InputError("a sweep needs at least one seed")
+    combinations = itertools.product(*values.values(), distinct)
+    fingerprint = script.fingerprint()
+    planned = [
+        Job(script, fingerprint, parameters.defaults | dict(zip(values, chosen, strict=True)), seed)
+        for *chosen, seed in itertools.islice(combinations, MAX_RUNS + 1)
+    ]
+    if len(planned) > MAX_RUNS:
+        raise InputError(f"a sweep may have at most {MAX_RUNS:,} runs")
+    return planned
+
+
+class _Shelf:
+    """Finished runs, one a file, named by a digest of all that decided the result."""
+
+    def __init__(self, out: str | os.PathLike[str] | None) -> None:
+        self._folder = None if out is None else Path(out).expanduser() / "runs"
+
+    def get(self, job: Job) -> Outcome | None:
+        if self._folder:
+            with suppress(OSError, msgspec.DecodeError):
+                return msgspec.msgpack.decode(
+                    (self._folder / _name(job)).read_bytes(), type=Outcome
+                )
+        return None
+
+    def put(self, job: Job, outcome: Outcome) -> None:
+        """Keep a run, unless it ended in an error and should be tried again."""
+        if self._folder and not outcome.error:
+            make_folder(self._folder)
+            with replacing(self._folder / _name(job)) as file:
+                file.write(msgspec.msgpack.encode(outcome))  # Unlike JSON, this keeps inf and NaN.
+
+
+def _name(job: Job) -> str:
+    identity = repr((job.fingerprint, job.seed)).encode() + as_json(job.parameters)
+    return f"{hashlib.sha256(identity).hexdigest()[:32]}.msgpack"

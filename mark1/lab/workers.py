@@ -1,0 +1,106 @@
+"""Doing a sweep's runs in other processes: here with joblib, or on a Dask cluster."""
+
+import os
+from collections.abc import Iterator
+from concurrent.futures.process import BrokenProcessPool
+from typing import Any, NamedTuple
+
+import msgspec
+
+from mark1.lab.records import Measurement
+from mark1.lab.scenario import Scenario
+from sensors.errors import InputError
+
+CONNECT_SECONDS = 10
+
+
+class Job(NamedTuple):
+    """One run of a sweep."""
+
+    script: Scenario
+    fingerprint: str
+    parameters: dict[str, Any]
+    seed: int
+
+
+class Outcome(msgspec.Struct, frozen=True):
+    """What a run measured and which of its claims failed, or the error that ended it."""
+
+    measurements: list[Measurement] = []
+    failures: list[str] = []
+    error: str | None = None
+
+
+_CRASHED = Outcome(error="the process doing this run died, perhaps for lack of memory")
+
+
+def run_jobs(
+    jobs: dict[int, Job], at_once: int | None, scheduler: str | None
+) -> Iterator[tuple[int, Outcome]]:
+    """Each job's number and outcome, as it ends. A job that crashes takes no other with it."""
+    if at_once is not None and (at_once < 1 or scheduler):
+        reason = "a Dask cluster sets its own" if scheduler else f"it cannot be {at_once}"
+        raise InputError(f"jobs is the number of runs at a time on this computer; {reason}")
+    if jobs:
+        yield from _on_cluster(jobs, scheduler) if scheduler else _on_cores(jobs, at_once)
+
+
+def _do(number: int, job: Job) -> tuple[int, Outcome]:
+    try:
+        if job.script.fingerprint() != job.fingerprint:
+            raise InputError("this worker's mark1, or a file the script imports, is not the same")
+        report = job.script.run(job.parameters, job.seed, pictures=False)
+    except (InputError, SyntaxError) as error:
+        return number, Outcome(error=str(error))
+    return number, Outcome(list(report.measurements.values()), report.failures)
+
+
+def _on_cores(jobs: dict[int, Job], at_once: int | None) -> Iterator[tuple[int, Outcome]]:
+    import joblib
+
+    at_once = at_once or joblib.cpu_count()
+    waiting, suspects = dict(jobs), 0
+    while waiting:
+        # A death breaks the whole pool, so the runs that were under way are tried again singly.
+        batch = dict([next(iter(waiting.items()))]) if suspects else dict(waiting)
+        parallel = joblib.Parallel(
+            n_jobs=max(2, min(at_once, len(jobs))),  # With 1, joblib would use this very process.
+            pre_dispatch=at_once,
+            batch_size=1,
+            backend="loky",
+            return_as="generator_unordered",
+            initializer=os.chdir,  # Workers are reused, but only while this argument is the same.
+            initargs=(os.getcwd(),),  # noqa: PTH109
+        )
+        try:
+            for number, outcome in parallel(joblib.delayed(_do)(*job) for job in batch.items()):
+                del waiting[number]
+                yield number, outcome
+        except BrokenProcessPool:
+            if not suspects:
+                suspects = at_once
+                continue
+            for number in batch:
+                del waiting[number]
+                yield number, _CRASHED
+        suspects = max(0, suspects - 1)
+
+
+def _on_cluster(jobs: dict[int, Job], scheduler: str) -> Iterator[tuple[int, Outcome]]:
+    try:
+        from distributed import Client, KilledWorker, as_completed
+    except ImportError as error:
+        raise InputError("a sweep on a cluster needs Dask: pip install 'mark1[dask]'") from error
+    try:
+        client = Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot reach a Dask scheduler at {scheduler}: {error}") from error
+    with client:
+        numbers = {client.submit(_do, *job, pure=False): job[0] for job in jobs.items()}
+        for future in as_completed(numbers, loop=client.loop):
+            try:
+                yield future.result()
+            except KilledWorker:
+                yield numbers[future], _CRASHED
+            except Exception as error:
+                yield numbers[future], Outcome(error=f"the cluster failed: {error!r}")
