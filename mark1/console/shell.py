@@ -1,6 +1,6 @@
 """The window itself: its events, its frames, and sleeping when nothing moves."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -11,10 +11,11 @@ from mark1.console.kit import lettering, sprites
 from mark1.console.kit import palette as p
 from mark1.console.kit.canvas import Canvas
 from mark1.console.kit.controls import ARROWS, Control, Controls, Position
-from mark1.console.kit.dialogs import Dialog, KeyList
+from mark1.console.kit.dialogs import Dialog, KeyList, Menu
 from mark1.console.kit.grid import SMALLEST, Grid
 from mark1.console.kit.stage import Stage
-from mark1.console.kit.view import Key, View
+from mark1.console.kit.view import View
+from mark1.files import replacing
 from sensors.errors import InputError
 
 FRAME = 1 / 60
@@ -33,13 +34,14 @@ class Shell:
     """Shows one view, with any dialog and tooltip over it."""
 
     def __init__(self, stage: Stage, view: View, size: Position = SMALLEST) -> None:
+        self._full_screen = stage.full_screen
         self.stage, self.view = stage, view
         self.window = pygame.Window(
             stage.words("header.title"),
             size,
             resizable=True,
             allow_high_dpi=True,
-            fullscreen_desktop=stage.kiosk,
+            fullscreen_desktop=stage.full_screen,
         )
         self.window.minimum_size = (min(size[0], SMALLEST[0]), min(size[1], SMALLEST[1]))
         self.window.get_surface()
@@ -50,12 +52,13 @@ class Shell:
         self._rested = 0.0
         self._moving = True
 
-    def run(self) -> None:
+    def run(self, until: Callable[[], object] = lambda: False) -> None:
         clock = pygame.Clock()
-        while not self.stage.closed:
+        while not (self.stage.closed or until()):
             events = pygame.event.get()
             if not (events or self._moving):
-                events = [pygame.event.wait(round(NAP * 1000))]
+                nap = 2 * FRAME if self.stage.chores.waiting else NAP
+                events = [pygame.event.wait(round(nap * 1000))]
             self.frame(events, min(clock.tick(1 / FRAME) / 1000, 2 * NAP))
 
     def frame(self, events: list[Event], seconds: float) -> None:
@@ -81,6 +84,11 @@ class Shell:
         self._rested += seconds
         if changed or moving or self._moving:
             self._draw(seconds)
+        if stage.photograph_to:
+            path, stage.photograph_to = stage.photograph_to, None
+            with self._reporting():
+                self.photograph(path)
+                stage.say(stage.words("message.saved", name=str(path)))
         # pygame_gui shows a change of state a frame late, so one more frame always follows.
         self._moving = changed or moving
 
@@ -88,6 +96,10 @@ class Shell:
     def layer(self) -> Controls:
         """The controls that get the input."""
         return self.over if self._dialog else self.controls
+
+    def photograph(self, path: Path) -> None:
+        with replacing(path) as file:
+            pygame.image.save(self.window.get_surface(), file, "window.png")
 
     def close(self) -> None:
         self.stage.chores.close()
@@ -101,7 +113,11 @@ class Shell:
             self.stage.say(str(error), warning=True)
 
     def _build_if_needed(self) -> bool:
-        stage, surface = self.stage, self.window.get_surface()
+        stage = self.stage
+        if stage.full_screen != self._full_screen:
+            self._full_screen = stage.full_screen
+            self.window.set_fullscreen(True) if stage.full_screen else self.window.set_windowed()
+        surface = self.window.get_surface()
         if surface.size != self._size:
             if self._size != (0, 0) and self._dialog and self._dialog.fleeting:
                 stage.open(None)
@@ -168,14 +184,13 @@ class Shell:
             dialog.pager.turn(-event.y)
 
     def _shortcut(self, event: Event) -> None:
-        keys = [Key("?", "keys.help", lambda: self.stage.open(KeyList(self.stage, keys)))]
-        keys += self.view.keys()
+        keys = self.view.keys()
         if event.key == pygame.K_ESCAPE:
             self.controls.focus_on(None)
-        for key in keys:
-            if _typed(event, key.keys):
-                key.action()
-                return
+        if _typed(event, "?"):
+            self.stage.open(KeyList(self.stage, keys))
+        elif key := next((key for key in keys if _typed(event, key.keys)), None):
+            key.action()
 
     def _draw(self, seconds: float) -> None:
         canvas = Canvas(self.window.get_surface(), self._backdrop.grid)
@@ -188,7 +203,8 @@ class Shell:
             self.over.draw(canvas, seconds)
         explained = self.layer.focus or self.layer.at(self._pointer)
         if explained and self._rested >= TIP_DELAY and not (self.stage.kiosk or self.layer.held):
-            _tooltip(canvas, explained, self.layer.tip(explained))
+            menu = self._dialog.rect if isinstance(self._dialog, Menu) else None
+            _tooltip(canvas, explained, self.layer.tip(explained), menu)
         self.window.flip()
 
 
@@ -210,15 +226,25 @@ def _typed(event: Event, keys: str) -> bool:
     return control + shift + pygame.key.name(event.key) == keys
 
 
-def _tooltip(canvas: Canvas, control: Control, tip: str) -> None:
+def _tooltip(canvas: Canvas, control: Control, tip: str, beside: Rect | None) -> None:
+    """Below a small control, above a large one, or `beside` a menu."""
     if not tip:
         return
     grid, window = canvas.grid, canvas.surface.get_rect()
-    text = lettering.block(tip, grid(13), p.INK, "plain", (grid(290), grid(200)))
+    text = lettering.block(
+        tip,
+        grid(13),
+        p.INK,
+        "plain",
+        (grid(290 if control.rect.width < grid(400) else 480), grid(200)),
+    )
     card = grid.inset(text.get_rect(), -10, -7)
     card.midtop = (control.rect.centerx, control.rect.bottom + grid(6))
-    if card.bottom > window.bottom:
+    if card.bottom > window.bottom or control.rect.height > grid(100):
         card.bottom = control.rect.top - grid(6)
+    if beside:
+        card.midright = (beside.left - grid(6), control.rect.centery)
+        card.left = card.left if card.left > 0 else beside.right + grid(6)
     card.clamp_ip(grid.inset(window, 4))
     canvas.slab(grid.inset(card, -1.5), p.ROOM, radius=6)
     canvas.slab(card, p.lighter(p.AMBER, 0.72), p.lighter(p.AMBER, 0.6), 5)

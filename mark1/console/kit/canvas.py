@@ -1,8 +1,8 @@
 """Drawing on the grid. Places are in pixels; sizes, widths and radii are in grid units."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import Literal
 
 import numpy as np
@@ -99,14 +99,16 @@ class Canvas:
         self.slab(self.grid.inset(rect, 2), p.CREAM, radius=3)
         return self.grid.inset(rect, 5)
 
-    def line(self, points: Sequence[Point], colour: Colour, width: float = 1) -> None:
-        """An anti-aliased line through `points`."""
-        pixels = self.grid(width)
-        if pixels == 1 and len(points) > 1:
-            pygame.draw.aalines(self.surface, colour, False, points)
+    def line(self, points: Sequence[Point] | NDArray, colour: Colour, width: float = 1) -> None:
+        """An anti-aliased line, straight or gently curved, made of hairlines side by side."""
+        if len(points) < 2:
             return
-        for start, end in pairwise(points):
-            pygame.draw.aaline(self.surface, colour, start, end, pixels)
+        path = np.asarray(points, float)
+        along = np.gradient(path, axis=0)
+        normals = along[:, ::-1] * (1, -1) / (np.hypot(*along.T)[:, None] + 1e-9)
+        reach = max(width * self.grid.scale - 1.2, 0) / 2
+        for offset in np.linspace(-reach, reach, math.ceil(3.4 * reach) + 1):
+            pygame.draw.aalines(self.surface, colour, False, (path + offset * normals).tolist())
 
     def disc(self, centre: Point, radius: float, colour: Colour, ring: float = 0) -> None:
         """An anti-aliased disc, or a ring of that width."""

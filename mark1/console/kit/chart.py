@@ -49,6 +49,6 @@ def chart(
         points = np.column_stack([across, up])[np.isfinite(up)]
         if len(points):
             kept = np.linspace(0, len(points) - 1, min(len(points), MOST_POINTS)).astype(int)
-            canvas.line(points[kept].tolist(), trace.colour, 1.6)
+            canvas.line(points[kept], trace.colour, 1.6)
             canvas.disc(points[-1].tolist(), 2.5, trace.colour)
     return ruled

@@ -171,7 +171,8 @@ class KeyList(Dialog):
 
     def __init__(self, stage: Stage, keys: Sequence[Key]) -> None:
         super().__init__(stage)
-        self.lines = [(key.keys.title(), self.words(key.word)) for key in keys]
+        self.lines = [(key.keys.title(), self.words(key.word)) for key in keys if key.word]
+        self.lines.append(("?", self.words("keys.help")))
         for name in ("tab", "enter", "arrows", "escape"):
             self.lines.append((self.words(f"keys.{name}_key"), self.words(f"keys.{name}")))
 

@@ -70,7 +70,9 @@ def block(
 
 
 def _printable(text: str) -> str:
-    text = unicodedata.normalize("NFC", text[:LONGEST])
+    text = unicodedata.normalize("NFC", text[:LONGEST]).replace(
+        "−", "–"
+    )  # The font's is too short.
     return "".join(" " if unicodedata.category(c) in ("Cc", "Cs") else c for c in text)
 
 
@@ -91,7 +93,7 @@ def _font_file(text: str, face: Face) -> str:
     for script, name in _OTHER_SCRIPTS.items():
         if script in scripts:
             return name
-    has_symbols = any("←" <= character <= "➿" and character != "−" for character in text)
+    has_symbols = any("←" <= character <= "➿" for character in text)
     return _LATIN["mono" if has_symbols else face]
 
 

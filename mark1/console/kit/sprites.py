@@ -16,7 +16,7 @@ DIAL_STEPS = 40
 """Pictures of a dial from its middle to either end stop."""
 DIAL_SWEEP = 150
 
-_ICONS = {
+_ICONS: dict[str, list[list[tuple[float, float]]]] = {
     "run": [[(2, 0), (10, 5), (2, 10)]],
     "pause": [[(1, 0), (4, 0), (4, 10), (1, 10)], [(6, 0), (9, 0), (9, 10), (6, 10)]],
     "step": [[(0, 0), (7, 5), (0, 10)], [(7, 0), (9, 0), (9, 10), (7, 10)]],
@@ -90,22 +90,23 @@ def dial(side: int, step: int, lit: bool, broken: bool = False) -> Surface:
     big = side * OVERSAMPLE
     picture = Surface((big, big))
     picture.fill(p.GLASS)
-    centre, radius = Vector2(big * 0.46, big * 0.54), big * 0.42
+    centre, radius = Vector2(big * 0.48, big * 0.52), big * 0.47
     angle = DIAL_SWEEP * step / DIAL_STEPS
-    pygame.draw.circle(picture, p.GLASS_LINE, centre, radius)
-    if step and not broken:
+    sign, strength = p.AMBER if step > 0 else p.BLUE, min(1, abs(step) / DIAL_STEPS * 2.2)
+    pygame.draw.circle(picture, p.lighter(p.GLASS_LINE, 0.06), centre, radius)
+    if step:
         rim = [centre + bearing(angle * share) * radius for share in np.linspace(0, 1, 16)]
-        colour = p.mix(p.GLASS, p.AMBER if step > 0 else p.BLUE, 1 if lit else 0.7)
-        pygame.draw.polygon(picture, colour, [centre, *rim])
-    pygame.draw.circle(picture, p.GLASS, centre, radius * 0.76)
-    pygame.draw.circle(picture, p.CREAM if lit else p.ENAMEL_SHADE, centre, radius * 0.68)
+        pygame.draw.polygon(picture, sign, [centre, *rim])
+    pygame.draw.circle(picture, p.GLASS, centre, radius * 0.8)
+    knob = p.mix(p.CREAM, sign, strength) if lit else p.mix(p.ENAMEL_SHADE, sign, strength * 0.3)
+    pygame.draw.circle(picture, knob, centre, radius * 0.72)
     along = bearing(angle) * radius
     across = along.rotate(90) * 0.13
     tail, tip = centre - along * 0.12, centre + along * 0.74
     pointer = [tail - across, tip - across * 0.7, tip + across * 0.7, tail + across]
-    pygame.draw.polygon(picture, p.INK if lit else p.STEEL, pointer)
-    jewel = lamp(big * 0.095, p.AMBER, lit)
-    picture.blit(jewel, jewel.get_rect(center=(big * 0.85, big * 0.15)))
+    pygame.draw.polygon(picture, p.INK if lit else p.FAINT, pointer)
+    jewel = lamp(big * 0.085, p.AMBER, lit)
+    picture.blit(jewel, jewel.get_rect(center=(big * 0.88, big * 0.12)))
     if broken:
         picture.blit(icon("wrong", round(big * 0.8), p.RED), (big * 0.06, big * 0.14))
     return pygame.transform.smoothscale(picture, (side, side))

@@ -7,8 +7,11 @@ from typing import TYPE_CHECKING
 
 from mark1.console.kit.dialogs import Dialog, Menu, Option
 from mark1.console.operating.chores import Chores
+from mark1.files import check_writable
 
 if TYPE_CHECKING:
+    from pathlib import Path
+
     from pygame import Rect
 
     from mark1.console.kit.controls import Control, Controls, Position
@@ -35,6 +38,8 @@ class Stage:
         self.stale = True
         self.closed = False
         self.untouched = 0.0
+        self.full_screen = False
+        self.photograph_to: Path | None = None
 
     def say(self, message: str, warning: bool = False) -> None:
         """Put a line in the message strip."""
@@ -47,6 +52,14 @@ class Stage:
     def open(self, dialog: Dialog | None) -> None:
         """Show a dialog in place of any other."""
         self.dialog = dialog
+
+    def toggle_full_screen(self) -> None:
+        self.full_screen = not self.full_screen
+
+    def photograph(self, path: Path) -> None:
+        """Have the next frame written to a PNG file."""
+        check_writable(path)
+        self.photograph_to = path
 
     def menu_button(
         self,

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 class Key(NamedTuple):
-    """A shortcut: `keys` such as "space", "r" or "ctrl+shift+s", and the word that explains it."""
+    """A shortcut such as "space", "r" or "ctrl+shift+s", and the word that lists it, if any."""
 
     keys: str
     word: str

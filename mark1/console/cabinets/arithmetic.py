@@ -1,0 +1,140 @@
+"""The showing in words and figures, so that it can be checked by hand."""
+
+from __future__ import annotations
+
+import numpy as np
+from numpy.typing import NDArray
+from pygame import Rect
+
+from mark1.console.cabinets.cabinet import Cabinet, signed
+from mark1.console.kit import palette as p
+from mark1.console.kit.canvas import Canvas
+from mark1.console.kit.controls import Control, Controls
+from mark1.console.operating.viewing import Sum, Viewing
+from sensors.deck import CELLS
+
+MOST_TERMS = 22
+LEADING = 3
+
+
+class Arithmetic(Cabinet):
+    """A sheet with each R-unit's sum in full. It also words the short lines under the rack."""
+
+    def build(self, backdrop: Canvas, area: Rect, controls: Controls) -> None:
+        self.rect = backdrop.grid.inset(backdrop.paper(area), 8, 3)
+        controls.add(Control("arithmetic.sheet", self.rect))
+
+    def draw(self, canvas: Canvas) -> None:
+        viewing, grid = self.session.viewing, canvas.grid
+        if viewing is None:
+            canvas.paragraph(self.rect, self.words("arithmetic.empty"), 15, p.INK_FAINT, "centre")
+            return
+        machine = self.session.machine
+        head, body = grid.rows(self.rect, 22, None, gap=2)
+        canvas.text(head, self._activity(viewing), 13, p.INK, face="bold")
+        r_units = viewing.leading(machine, LEADING)
+        rows = grid.rows(body, *[None] * len(r_units), gap=2)
+        for r_unit, row in zip(r_units, rows, strict=True):
+            canvas.surface.fill(p.CREAM_SHADE, (row.left, row.top, row.width, grid(1)))
+            name, sheet = grid.columns(row, 54, None)
+            canvas.text(name, self.r_unit_name(r_unit), 22, p.AMBER_INK, face="bold")
+            part = viewing.sum(machine, r_unit)
+            lines = f"{self._addition(viewing, part)}\n{self._verdict(viewing, part)}"
+            canvas.paragraph(sheet, lines, 17 if len(rows) < 3 else 15, p.INK)
+
+    def summary(self, viewing: Viewing) -> str:
+        """The showing in three lines."""
+        machine, showing = self.session.machine, viewing.showing
+        sums = [
+            f"{self.r_unit_name(r_unit)}: {signed(showing.sums[r_unit])}"
+            for r_unit in viewing.leading(machine, LEADING)
+        ]
+        answer = self.answer_name(showing.label)
+        lines = [self._activity(viewing)]
+        lines.append(self.words("arithmetic.sums", sums="   ".join(sums), answer=answer))
+        if showing.target is not None and showing.moved is not None:
+            turned = [
+                f"{self.r_unit_name(r_unit)} {self._turns(viewing.sum(machine, r_unit).moved)}"
+                for r_unit in np.flatnonzero(showing.directions)[:8].tolist()
+            ]
+            key = "arithmetic.reinforced" if turned else "arithmetic.left_alone"
+            target = self.words.class_name(showing.target)
+            lines.append(self.words(key, target=target, turns=",  ".join(turned)))
+        return "\n".join(lines)
+
+    def unit(self, unit: int, r_unit: int) -> str:
+        """One A-unit in three lines."""
+        machine, showing = self.session.machine, self.session.showing
+        board, position = machine.plugboard, int(machine.potentiometers.table[unit, r_unit])
+        lit = np.append(showing.retina if showing else np.zeros(CELLS, bool), False)
+        state = "fires" if showing and showing.active[unit] else "silent"
+        state = "broken" if machine.association.failed[unit] else state
+        return self.words(
+            "arithmetic.unit",
+            number=unit + 1,
+            r_unit=self.r_unit_name(r_unit),
+            excitatory=int(lit[board.excitatory[unit]].sum()),
+            inhibitory=int(lit[board.inhibitory[unit]].sum()),
+            sum=str(showing.inputs[unit] if showing else 0).replace("-", "−"),
+            threshold=machine.settings.threshold,
+            state=self.words(f"arithmetic.{state}"),
+            position=signed(position),
+            volts=self.volts(position),
+        )
+
+    def _activity(self, viewing: Viewing) -> str:
+        showing = viewing.showing
+        return self.words(
+            "arithmetic.activity",
+            lit=int(showing.retina.sum()),
+            active=int(showing.active.sum()),
+            units=len(showing.active),
+            threshold=self.session.machine.settings.threshold,
+        )
+
+    def _addition(self, viewing: Viewing, part: Sum) -> str:
+        positions, total = part.positions.astype(int), int(viewing.showing.sums[part.r_unit])
+        values, counts = np.unique(positions, return_counts=True)
+        if len(values) <= MOST_TERMS:
+            terms = [_times(*pair) for pair in zip(counts[::-1], values[::-1], strict=True)]
+        else:
+            terms = [
+                self.words(f"arithmetic.{key}", count=len(side), total=signed(side.sum()))
+                for key, side in (
+                    ("above", positions[positions > 0]),
+                    ("below", positions[positions < 0]),
+                )
+            ]
+        if rest := total - int(positions.sum()):
+            terms.append(self.words("arithmetic.rest", total=signed(rest)))
+        return self.words(
+            "arithmetic.addition",
+            count=len(positions),
+            terms=" + ".join(terms) or "0",
+            total=signed(total),
+            volts=self.volts(total),
+        )
+
+    def _verdict(self, viewing: Viewing, part: Sum) -> str:
+        showing, settings = viewing.showing, self.session.machine.settings
+        on, way = showing.states[part.r_unit], showing.directions[part.r_unit]
+        verdict = self.words(f"arithmetic.{settings.answer}_{'on' if on else 'off'}")
+        if showing.moved is None:
+            return verdict
+        if not way:
+            return f"{verdict} {self.words('arithmetic.still')}"
+        after = signed(int(part.positions.sum()) + int(part.moved.sum()))
+        close = settings.mode == "error_correcting" and (way > 0) == on
+        why = self.words("arithmetic.close", margin=f"{settings.margin:g}") if close else ""
+        motors = self.words("arithmetic.motors", turns=self._turns(part.moved), after=after)
+        return " ".join(filter(None, (verdict, why, motors)))
+
+    def _turns(self, moved: NDArray[np.int16]) -> str:
+        if len(set(moved.tolist())) == 1:
+            return _times(len(moved), moved[0])
+        return self.words("arithmetic.uneven", count=len(moved), total=signed(moved.sum()))
+
+
+def _times(count: int, value: int) -> str:
+    """A product that is not split across lines."""
+    return f"{count}×({signed(value)})" if value else f"{count}×0"

@@ -1,0 +1,141 @@
+"""The middle cabinet: the rack and the other looks at it, over a readout."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+from pygame import Rect
+
+from mark1.console.cabinets.arithmetic import Arithmetic
+from mark1.console.cabinets.cabinet import Cabinet, Probe
+from mark1.console.cabinets.examples import Examples
+from mark1.console.cabinets.mistakes import Mistakes
+from mark1.console.cabinets.rack import Rack
+from mark1.console.cabinets.weights import Weights
+from mark1.console.kit import palette as p
+from mark1.console.kit.canvas import Canvas
+from mark1.console.kit.controls import Control, Controls
+from mark1.console.kit.view import Key
+
+if TYPE_CHECKING:
+    from mark1.console.kit.stage import Stage
+    from mark1.console.operating.session import Session
+    from mark1.console.operating.teaching import Teaching
+
+WARMING_LAMPS = 9
+
+
+class Association(Cabinet):
+    def __init__(
+        self, stage: Stage, session: Session, probe: Probe, teaching: Teaching | None
+    ) -> None:
+        super().__init__(stage, session, probe)
+        self.rack, self.arithmetic = Rack(stage, session, probe), Arithmetic(stage, session, probe)
+        self.tabs: dict[str, Cabinet] = {
+            "dials": self.rack,
+            "weights": Weights(stage, session, probe),
+            "arithmetic": self.arithmetic,
+            "mistakes": Mistakes(stage, session, probe),
+        }
+        if teaching:
+            self.tabs["examples"] = Examples(stage, probe, teaching)
+        self.tab = "dials"
+        self._shown: Cabinet | None = None
+        self.readout: Rect | None = None
+        self._waited = 0.0
+
+    def show(self, tab: str) -> None:
+        self.tab, self.probe.pinned, self.probe.pointed = tab, None, None
+        self.stage.rebuild()
+
+    def build(self, backdrop: Canvas, area: Rect, controls: Controls) -> None:
+        grid = backdrop.grid
+        inside = backdrop.panel(area, self.words("rack.title"))
+        tabs, body = grid.rows(inside, self.key_height, None)
+        for cell, tab in zip(grid.cells(tabs, len(self.tabs), 1, 4), self.tabs, strict=True):
+            controls.button(
+                cell,
+                f"tabs.{tab}",
+                partial(self.show, tab),
+                lit=partial(str.__eq__, tab, self.tab),
+                size=self.key_size,
+            )
+        self.probe.places, self.readout = np.empty((0, 2)), None
+        self._shown = self.tabs[self.tab] if self.session.bench else None
+        if self._shown is None:
+            self._waiting_room = backdrop.glass(body)
+            return
+        if self._shown is self.rack:
+            body, foot = grid.rows(body, None, 62)
+            self._build_readout(backdrop, foot, controls)
+        self._shown.build(backdrop, body, controls)
+
+    def keys(self) -> list[Key]:
+        keys = [
+            Key(str(number), f"keys.{tab}", partial(self.show, tab))
+            for number, tab in enumerate(self.tabs, 1)
+        ]
+        return keys + (self._shown.keys() if self._shown else [])
+
+    def update(self, seconds: float) -> bool:
+        if self._shown:
+            return self._shown.update(seconds)
+        before, self._waited = self._waited, self._waited + seconds * 6
+        return int(before) != int(self._waited)
+
+    def draw(self, canvas: Canvas) -> None:
+        if self._shown is None:
+            self._draw_warming_up(canvas)
+            return
+        self._shown.draw(canvas)
+        unit, viewing = self.probe.unit, self.session.viewing
+        if self.readout is None:
+            return
+        if unit is not None:
+            text, colour = self.arithmetic.unit(unit, self.rack.r_unit_of(unit)), p.CREAM
+        elif viewing:
+            text, colour = self.arithmetic.summary(viewing), p.lighter(p.AMBER, 0.35)
+        else:
+            text, colour = self.words("rack.hint"), p.FAINT
+        lines = text.split("\n")
+        rows = canvas.grid.cells(self.readout, 1, max(3, len(lines)), 0)
+        for row, line in zip(rows, lines, strict=False):
+            canvas.text(row, line, 12.5, colour)
+
+    def _build_readout(self, backdrop: Canvas, area: Rect, controls: Controls) -> None:
+        grid, session, probe = backdrop.grid, self.session, self.probe
+        glass, keys = grid.columns(area, None, 74)
+        self.readout = grid.inset(backdrop.glass(glass), 4, 0)
+        controls.add(Control("rack.readout", self.readout))
+
+        def break_caption() -> str:
+            broken = probe.unit is not None and session.machine.association.broken[probe.unit]
+            return self.words("rack.mend" if broken else "rack.break")
+
+        def mend_all() -> None:
+            session.set_broken(np.flatnonzero(session.machine.association.broken), False)
+
+        one, every = grid.rows(keys, None, None, gap=4)
+        controls.button(
+            one,
+            "rack.break",
+            self.rack.toggle_broken,
+            text=break_caption,
+            enabled=lambda: session.editable and probe.unit is not None,
+        )
+        controls.button(
+            every,
+            "rack.mend_all",
+            mend_all,
+            enabled=lambda: session.editable and session.machine.association.broken.any(),
+        )
+
+    def _draw_warming_up(self, canvas: Canvas) -> None:
+        grid = canvas.grid
+        _, lamps, text, _ = grid.rows(self._waiting_room, None, 30, 40, None)
+        row = grid.cells(grid.inset(lamps, 120, 0), WARMING_LAMPS, 1)
+        for place, cell in enumerate(row):
+            canvas.lamp(cell.center, 7, place == int(self._waited) % WARMING_LAMPS)
+        canvas.text(text, self.words("rack.warming_up"), 15, p.FAINT, "centre", "plate")

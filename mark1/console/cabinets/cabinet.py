@@ -1,0 +1,107 @@
+"""What the cabinets have in common."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mark1.console.kit.view import View
+
+if TYPE_CHECKING:
+    from mark1.console.kit.stage import Stage
+    from mark1.console.operating.session import Session
+
+SETTLING = 0.09
+"""Seconds in which a needle or a dial covers two thirds of the way to its reading."""
+
+
+@dataclass
+class Probe:
+    """What is being inspected.
+
+    Attributes:
+        pointed: The A-unit under the pointer.
+        pinned: The A-unit last clicked, or reached by keyboard.
+        r_unit: The R-unit whose potentiometers the rack shows, when each has its own.
+        r_unit_chosen: The operator chose it; otherwise it follows the answer.
+        peak: The most volts that an R-unit has shown, which sets the meters' range.
+        places: Where each A-unit is in the rack, in pixels; empty while the rack is hidden.
+    """
+
+    pointed: int | None = None
+    pinned: int | None = None
+    r_unit: int = 0
+    r_unit_chosen: bool = False
+    peak: float = 0.0
+    places: NDArray[np.float64] = field(default_factory=lambda: np.empty((0, 2)))
+
+    @property
+    def unit(self) -> int | None:
+        return self.pinned if self.pointed is None else self.pointed
+
+
+class Cabinet(View):
+    """One part of the main view. It draws the session, and is built again for each machine."""
+
+    def __init__(self, stage: Stage, session: Session, probe: Probe) -> None:
+        super().__init__(stage)
+        self.session, self.probe = session, probe
+        self.key_height = 46 if stage.kiosk else 27
+        self.key_size = 16 if stage.kiosk else 12.5
+
+    def r_unit_name(self, r_unit: int) -> str:
+        """Its number if it is a digit of a code, and otherwise its class."""
+        machine = self.session.machine
+        if machine.settings.answer == "code":
+            return self.words("response.r_unit", number=r_unit + 1)
+        return self.words.class_name(machine.classes[r_unit])
+
+    def r_unit_meaning(self, r_unit: int) -> str:
+        """Its name and, for a digit of a code, the classes for which it should be on."""
+        machine, name = self.session.machine, self.r_unit_name(r_unit)
+        if machine.settings.answer != "code" or len(machine.classes) > 10:
+            return name
+        on = np.flatnonzero(machine.response.codes[:, r_unit])
+        classes = ", ".join(self.words.class_name(machine.classes[place]) for place in on)
+        return self.words("response.meaning", name=name, classes=classes)
+
+    def answer_name(self, label: str | None) -> str:
+        return self.words("answer.none") if label is None else self.words.class_name(label)
+
+    def volts(self, positions: float) -> str:
+        settings = self.session.machine.settings
+        volts = positions * settings.volts / settings.stop
+        return signed(volts, 2 if abs(volts) < 10 else 1 if abs(volts) < 100 else 0) + " V"
+
+
+class Movement:
+    """Pointers that swing to their readings, and do not jump."""
+
+    def __init__(self) -> None:
+        self.at: NDArray[np.float64] = np.empty(0)
+
+    def follow(self, readings: NDArray, seconds: float) -> bool:
+        """Move towards `readings`, which lie between −1 and 1. Say whether anything moved."""
+        if self.at.shape != readings.shape:
+            self.at = readings.astype(float)
+            return True
+        gap = readings - self.at
+        if abs(gap).max() < 0.004:
+            self.at = readings.astype(float)
+            return bool(gap.any())
+        self.at += gap * (1 - math.exp(-seconds / SETTLING))
+        return True
+
+
+def signed(number: float, decimals: int = 0) -> str:
+    return f"{number:+,.{decimals}f}".replace("-", "−") if number else "0"
+
+
+def round_up(number: float) -> float:
+    """The next of 1, 2, 5, 10, 20 and so on."""
+    decade = 10 ** math.floor(math.log10(max(number, 1e-9)))
+    return next(step * decade for step in (1, 2, 5, 10) if step * decade >= number)

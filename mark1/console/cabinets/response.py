@@ -1,0 +1,140 @@
+"""The R-units' lamps and meters, and the answer that they give."""
+
+from __future__ import annotations
+
+from functools import partial
+
+import numpy as np
+from pygame import Event, Rect
+
+from mark1.console.cabinets.cabinet import Cabinet, Movement, Probe, round_up
+from mark1.console.kit import palette as p
+from mark1.console.kit.canvas import Canvas
+from mark1.console.kit.controls import ENTER, Control, Controls
+from mark1.console.kit.grid import packing
+from mark1.console.kit.meter import meter
+from mark1.console.kit.stage import Stage
+from mark1.console.operating.session import Session
+
+MOST_METERS = 10
+
+
+class Response(Cabinet):
+    """With more R-units than meters, the meters go to the strongest."""
+
+    def __init__(self, stage: Stage, session: Session, probe: Probe) -> None:
+        super().__init__(stage, session, probe)
+        self.movement = Movement()
+
+    def build(self, backdrop: Canvas, area: Rect, controls: Controls) -> None:
+        grid = backdrop.grid
+        inside = backdrop.panel(area, self.words("response.title"))
+        count = min(self.session.machine.response.count, MOST_METERS) if self.session.bench else 2
+        across, down = packing(inside.size, count, 1.45)
+        if count > 3:
+            across, down = 2, -(-count // 2)
+        self.cells = grid.cells(inside, across, down, gap=4)[:count]
+        self.r_units = list(range(count))
+        for place, cell in enumerate(self.cells):
+            cell.update(cell.inflate(0, min(0, cell.width - cell.height)))
+            press, key = partial(self._press, place), partial(self._key, place)
+            controls.add(Control(f"meter.{place}", cell, self._tip, press=press, key=key))
+
+    def update(self, seconds: float) -> bool:
+        session, probe, sums = self.session, self.probe, np.zeros(len(self.cells))
+        if session.viewing:
+            machine, showing = session.machine, session.viewing.showing
+            self.r_units = sorted(session.viewing.leading(machine, len(self.cells)))
+            sums = showing.sums[self.r_units] * machine.settings.volts / machine.settings.stop
+            if not (probe.r_unit_chosen or session.running):
+                probe.r_unit = int(showing.sums.argmax())
+        if session.bench and not session.machine.slides_shown:
+            probe.peak = 0
+        probe.peak = max(probe.peak, float(abs(sums).max()))
+        return self.movement.follow(sums / self.full_scale, seconds)
+
+    @property
+    def full_scale(self) -> float:
+        """In volts. Like a meter's range switch, it goes up as the sums grow."""
+        return round_up(max(self.probe.peak * 0.9, 5))
+
+    def draw(self, canvas: Canvas) -> None:
+        grid, session, showing = canvas.grid, self.session, self.session.showing
+        if len(self.movement.at) != len(self.cells):
+            self.update(0)
+        for cell, r_unit, reading in zip(self.cells, self.r_units, self.movement.at, strict=True):
+            roomy = cell.height > grid(80)
+            face, foot = grid.rows(cell, None, 24 if roomy else 16, gap=1)
+            meter(canvas, face, reading)
+            if not session.bench:
+                continue
+            lamp, name, volts = grid.columns(
+                foot, 22 if roomy else 15, None, 58 if roomy else 46, gap=2
+            )
+            on = bool(showing and showing.states[r_unit])
+            canvas.lamp(lamp.center, 7 if roomy else 4.6, on)
+            size = 13 if roomy else 11.5
+            meaning = (
+                self.r_unit_meaning(r_unit) if cell.width > grid(150) else self.r_unit_name(r_unit)
+            )
+            canvas.text(name, meaning, size, p.AMBER if on else p.CREAM, face="bold")
+            canvas.text(
+                volts, self.volts(showing.sums[r_unit] if showing else 0), size, align="right"
+            )
+            if roomy:
+                ends = grid.inset(grid.rows(face, None, 20)[1], 8, 0)
+                canvas.text(ends, f"−{self.full_scale:g} V", 10.5, p.BLUE_INK)
+                canvas.text(ends, f"+{self.full_scale:g} V", 10.5, p.AMBER_INK, "right")
+            if session.machine.response.source_set is None and r_unit == self.probe.r_unit:
+                canvas.outline(face, p.AMBER, 2)
+
+    def _tip(self) -> str:
+        code = self.session.bench and self.session.machine.settings.answer == "code"
+        key = "response.code_tip" if code else "response.largest_tip"
+        return self.words(key, volts=f"{self.full_scale:g}")
+
+    def _press(self, place: int, *_click: object) -> None:
+        probe, r_unit = self.probe, self.r_units[place]
+        probe.r_unit_chosen = not (probe.r_unit_chosen and probe.r_unit == r_unit)
+        probe.r_unit = r_unit
+
+    def _key(self, place: int, event: Event) -> bool:
+        if event.key in ENTER:
+            self._press(place)
+        return event.key in ENTER
+
+
+class Answer(Cabinet):
+    def build(self, backdrop: Canvas, area: Rect, controls: Controls) -> None:
+        self.rect = backdrop.glass(backdrop.panel(area, self.words("answer.title")))
+        controls.add(Control("answer.window", self.rect))
+
+    def draw(self, canvas: Canvas) -> None:
+        grid, viewing = canvas.grid, self.session.viewing
+        if viewing is None:
+            canvas.paragraph(self.rect, self.words("answer.waiting"), 13, p.FAINT, "centre")
+            return
+        showing = viewing.showing
+        main, foot = grid.rows(grid.inset(self.rect, 4, 0), None, 18, gap=0)
+        name = "?" if showing.label is None else self.words.class_name(showing.label)
+        size = min(
+            main.height / grid.scale * 0.92, main.width / grid.scale * 1.45 / len(name or "?")
+        )
+        colour = p.darker(p.AMBER, 0.25) if showing.unsure else p.lighter(p.AMBER, 0.12)
+        canvas.text(main, name, max(size, 20), colour, "centre", "bold")
+
+        notes = []
+        if showing.label is None:
+            notes.append(self.words("answer.none"))
+        elif showing.unsure:
+            notes.append(self.words("answer.unsure"))
+        if showing.runner_up is not None:
+            notes.append(self.words("answer.runner_up", name=self.answer_name(showing.runner_up)))
+        if viewing.label is not None:
+            right = viewing.label == showing.label
+            mark, foot = grid.columns(foot, 14, None, gap=0)
+            canvas.icon(mark.center, "right" if right else "wrong", 13, p.BLUE if right else p.RED)
+            if not right:
+                notes = [self.words("answer.should_be", name=self.answer_name(viewing.label))]
+            foot.width -= mark.width
+        canvas.text(foot, " · ".join(notes), 13, p.CREAM, "centre")

@@ -1,0 +1,74 @@
+"""The cabinets side by side."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from pygame import Rect
+
+from mark1.console.cabinets.association import Association
+from mark1.console.cabinets.cabinet import Cabinet, Probe
+from mark1.console.cabinets.pad import Pad
+from mark1.console.cabinets.response import Answer, Response
+from mark1.console.cabinets.retina import Plugboard, Retina
+from mark1.console.kit.canvas import Canvas
+from mark1.console.kit.controls import Controls
+from mark1.console.kit.view import Key
+
+if TYPE_CHECKING:
+    from mark1.console.kit.stage import Stage
+    from mark1.console.operating.session import Session
+    from mark1.console.operating.teaching import Teaching
+
+
+class Row(Cabinet):
+    def __init__(self, stage: Stage, session: Session, teaching: Teaching | None = None) -> None:
+        super().__init__(stage, session, Probe())
+        shared = stage, session, self.probe
+        self.pad, self.association = Pad(*shared, teaching), Association(*shared, teaching)
+        self.retina = Retina(*shared)
+        self.cabinets = [
+            self.pad,
+            self.retina,
+            Plugboard(*shared),
+            self.association,
+            Response(*shared),
+            Answer(*shared),
+        ]
+        self._fitted: object = None
+
+    def build(self, backdrop: Canvas, area: Rect, controls: Controls) -> None:
+        grid = backdrop.grid
+        if self._fitted != self._fitting():
+            self._fitted = self._fitting()
+            vars(self.probe).update(vars(Probe()))
+        pad, sensing, association, responding = grid.columns(area, 252, 212, None, 226)
+        places = [
+            pad,
+            *grid.rows(sensing, 236, None),
+            association,
+            *grid.rows(responding, None, 140),
+        ]
+        for cabinet, place in zip(self.cabinets, places, strict=True):
+            cabinet.build(backdrop, place, controls)
+
+    def keys(self) -> list[Key]:
+        let_go = Key("escape", "", lambda: setattr(self.probe, "pinned", None))
+        return [*self.pad.keys(), *self.association.keys(), let_go]
+
+    def update(self, seconds: float) -> bool:
+        if self._fitted != self._fitting():
+            self.stage.rebuild()
+            return True
+        moved = [cabinet.update(seconds) for cabinet in self.cabinets]
+        return any(moved)
+
+    def draw(self, canvas: Canvas) -> None:
+        for cabinet in self.cabinets:
+            cabinet.draw(canvas)
+        self.retina.draw_wires(canvas)
+
+    def _fitting(self) -> object:
+        """What the cabinets' layout depends on."""
+        bench = self.session.bench
+        return bench and (bench, bench.machine.classes)

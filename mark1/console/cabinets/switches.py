@@ -1,0 +1,179 @@
+"""The desk's right-hand panel: deck, preset, rule, threshold, wear and framing."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from pygame import Rect
+
+import sensors
+from mark1.console.cabinets.cabinet import Cabinet, Probe
+from mark1.console.kit import palette as p
+from mark1.console.kit.canvas import Canvas
+from mark1.console.kit.controls import Control, Controls
+from mark1.console.kit.dialogs import Option
+from mark1.console.kit.view import Key
+from mark1.console.operating.bench import source_name
+from mark1.machine.settings import PRESETS
+from sensors.framing import NO_FRAMING
+
+if TYPE_CHECKING:
+    from mark1.console.kit.stage import Stage
+    from mark1.console.operating.library import Library
+
+RULES = {
+    "mode": ("error_correcting", "forced", "spontaneous"),
+    "system": ("alpha", "beta", "gamma"),
+    "valence": ("bivalent", "monovalent"),
+}
+_GREEK = {"alpha": "α", "beta": "β", "gamma": "γ"}
+WEAR: dict[str, dict[str, float]] = {
+    "noisy_cells": {"photocell_noise": 0.2, "photocell_spread": 0.2},
+    "slow_cells": {"photocell_lag": 0.45},
+    "dead_cells": {"dead_cells": 0.08, "stuck_cells": 0.02},
+    "pulled_wires": {"pulled_wires": 0.15},
+    "failed_units": {"failed_units": 0.15},
+    "tired_motors": {"motor_spread": 0.4, "stuck_motors": 0.1, "backlash": 12},
+    "noisy_wipers": {"wiper_noise": 40},
+    "decay": {"decay": 0.002},
+}
+"""Enough of each kind to be noticed. None of these amounts is historical."""
+
+
+class Switches(Cabinet):
+    def __init__(self, stage: Stage, library: Library, browse: Callable[[], object]) -> None:
+        super().__init__(stage, library.session, Probe())
+        self.library, self.browse = library, browse
+
+    def build(self, backdrop: Canvas, area: Rect, controls: Controls) -> None:
+        grid, session = backdrop.grid, self.session
+        inside = backdrop.panel(area, self.words("switches.title"))
+        button = partial(controls.button, enabled=lambda: session.editable)
+        if self.stage.kiosk:
+            text, zero = grid.columns(inside, None, 110, gap=10)
+            backdrop.paragraph(text, self.words("kiosk.about"), 14)
+            button(zero, "kiosk.forget", session.zero, size=16)
+            return
+        menus, foot = grid.rows(inside, None, 32, gap=4)
+        choices = {
+            "deck": self._decks,
+            "preset": self._presets,
+            "rule": self._rules,
+            "wear": self._wear,
+        }
+        for cell, (name, options) in zip(grid.cells(menus, 2, 2, 4), choices.items(), strict=True):
+            caption = partial(self._caption, name)
+            self.stage.menu_button(
+                controls, cell, f"switches.{name}", options, caption, lambda: session.editable
+            )
+        left, right = grid.cells(foot, 2, 1, 4)
+        lower, readout, higher = grid.columns(left, 36, None, 36, gap=3)
+        self.threshold = backdrop.glass(readout)
+        controls.add(Control("switches.threshold", readout))
+        button(lower, "switches.lower", partial(self._shift_threshold, -1), text="−", size=17)
+        button(higher, "switches.higher", partial(self._shift_threshold, 1), text="+", size=17)
+        framing, zero, rewire = grid.columns(right, 76, None, 66, gap=4)
+        button(framing, "switches.framing", self._toggle_framing, lit=self._framed)
+        button(zero, "switches.zero", session.zero)
+        button(rewire, "switches.rewire", session.rewire)
+
+    def keys(self) -> list[Key]:
+        return [
+            Key("z", "keys.zero", self.session.zero),
+            Key("f", "keys.framing", self._toggle_framing),
+        ]
+
+    def draw(self, canvas: Canvas) -> None:
+        if self.session.bench and not self.stage.kiosk:
+            text = self.words("switches.threshold", value=self.session.machine.settings.threshold)
+            canvas.text(self.threshold, text, 12.5, p.AMBER, "centre", "bold")
+
+    def _caption(self, name: str) -> str:
+        bench, value = self.session.bench, "–"
+        if bench:
+            settings = bench.machine.settings
+            drawings = self.words("switches.drawings") if bench.machine.drawings else "–"
+            worn = [self.words(f"wear.{kind}") for kind in WEAR if self._worn(kind)]
+            value = {
+                "deck": self._deck_name(bench.deck_source) or drawings,
+                "preset": bench.machine.preset,
+                "rule": self.words(f"rules.{settings.mode}") + ", " + _GREEK[settings.system],
+                "wear": self.words("wear.several")
+                if worn[1:]
+                else [*worn, self.words("wear.none")][0],
+            }[name]
+        return self.words(f"switches.{name}", value=value)
+
+    def _deck_name(self, source: str) -> str:
+        return self.words.get(f"decks.{source}", source_name(source))
+
+    def _option(self, key: str, action: Callable[[], object], chosen: bool = False) -> Option:
+        text = self.words.get(key, key.partition(".")[2])
+        return Option(text, action, self.words.get(key + "_tip"), chosen)
+
+    def _decks(self) -> list[Option]:
+        current = self.library.teaching.bench.deck_source
+        return [
+            self._option(f"decks.{name}", partial(self.library.choose_deck, name), name == current)
+            for name in sensors.figures.BUILT_IN
+        ] + [self._option("switches.browse", self.browse)]
+
+    def _presets(self) -> list[Option]:
+        current, choose = self.session.machine.preset, self.library.choose_preset
+        return [
+            self._option(f"presets.{name}", partial(choose, name), name == current)
+            for name in PRESETS
+        ]
+
+    def _rules(self) -> list[Option]:
+        settings, options = self.session.machine.settings, []
+        for setting, values in RULES.items():
+            for value in values:
+                change: dict[str, Any] = {setting: value}
+                if value == "beta":
+                    change["valence"] = "monovalent"
+                adjust, chosen = (
+                    partial(self._adjust, **change),
+                    getattr(settings, setting) == value,
+                )
+                options.append(self._option(f"rules.{value}", adjust, chosen))
+        return options
+
+    def _wear(self) -> list[Option]:
+        everything = {name: value for kind in WEAR.values() for name, value in kind.items()}
+        worn = {kind: self._worn(kind) for kind in WEAR}
+        mend = partial(self._adjust, **dict.fromkeys(everything, 0))
+        options = [self._option("wear.none", mend, not any(worn.values()))]
+        for kind, amounts in WEAR.items():
+            toggle = partial(self._adjust, **(dict.fromkeys(amounts, 0) if worn[kind] else amounts))
+            options.append(self._option(f"wear.{kind}", toggle, worn[kind]))
+        return [*options, self._option("wear.all", partial(self._adjust, **everything))]
+
+    def _worn(self, kind: str) -> bool:
+        return any(getattr(self.session.machine.settings, name) for name in WEAR[kind])
+
+    def _adjust(self, **settings: Any) -> None:
+        self.session.adjust(**settings)
+        self.stage.say(self.words("message.adjusted"))
+
+    def _shift_threshold(self, step: int) -> None:
+        self._adjust(threshold=self.session.machine.settings.threshold + step)
+
+    def _framed(self) -> bool:
+        return self.session.bench is not None and self.session.machine.framing != NO_FRAMING
+
+    def _toggle_framing(self) -> None:
+        session = self.session
+        if not session.editable:
+            return
+        if self._framed():
+            session.adjust(framing="off")
+        else:
+            session.adjust(framing="auto")
+            if not self._framed():
+                session.adjust(framing="full")
+        self.stage.say(
+            self.words("message.framing_on" if self._framed() else "message.framing_off")
+        )

@@ -1,0 +1,139 @@
+"""Works the console as a person would, by posting real events to its window."""
+
+import time
+from contextlib import contextmanager
+
+import numpy as np
+import pygame
+from pygame import Event
+
+from mark1.console.launch import opened
+from mark1.console.words import Words
+
+FRAME = 1 / 30
+PATIENCE = 180
+
+# Figures, as strokes through points on the pad.
+T = [[(0.2, 0.2), (0.8, 0.2)], [(0.5, 0.2), (0.5, 0.8)]]
+L = [[(0.3, 0.15), (0.3, 0.8), (0.75, 0.8)]]
+X = [[(0.25, 0.2), (0.75, 0.8)], [(0.75, 0.2), (0.25, 0.8)]]
+SEVEN = [[(0.25, 0.2), (0.72, 0.18), (0.42, 0.82)]]
+
+
+@contextmanager
+def operating(machine=None, size=(1280, 720), words=None, play=None, **options):
+    with opened(machine, Words(words), size=size, **options) as (shell, console):
+        pygame.event.clear()
+        console.start(play)
+        operator = Operator(shell, console)
+        operator.settle()
+        yield operator
+
+
+class Operator:
+    def __init__(self, shell, console):
+        self.shell, self.console = shell, console
+        self.stage, self.session = shell.stage, console.session
+
+    @property
+    def machine(self):
+        return self.session.machine
+
+    @property
+    def answer(self):
+        return self.session.showing.label
+
+    def frame(self, seconds=0.0):
+        self.shell.frame(pygame.event.get(), seconds)
+
+    def post(self, kind, **details):
+        pygame.event.post(Event(kind, details))
+
+    def until(self, condition, seconds=0.0):
+        deadline = time.monotonic() + PATIENCE
+        while not condition():
+            assert time.monotonic() < deadline, self.stage.message
+            time.sleep(0.003)
+            self.frame(seconds)
+
+    def settle(self):
+        """Handle the posted events and wait for any chores, while no time passes."""
+        self.frame()
+        self.until(lambda: not self.stage.chores.waiting)
+
+    def wait(self, seconds, frame=FRAME):
+        for _ in range(round(seconds / frame)):
+            self.frame(frame)
+        self.settle()
+
+    def rest(self):
+        """Let needles come to rest and tooltips appear."""
+        self.settle()
+        self.wait(1, 0.25)
+
+    def place(self, name, across=0.5, down=0.5):
+        control = self.shell.layer.find(name)
+        assert control, f"no {name} among {[control.name for control in self.shell.layer.all]}"
+        rect = control.rect
+        return int(rect.left + across * rect.width), int(rect.top + down * rect.height)
+
+    def move(self, position):
+        self.post(pygame.MOUSEMOTION, pos=position, rel=(0, 0), buttons=(0, 0, 0))
+
+    def point(self, *where):
+        self.move(self.place(*where))
+        self.settle()
+
+    def drag(self, *positions, button=1):
+        self.post(pygame.MOUSEBUTTONDOWN, pos=positions[0], button=button)
+        for position in positions[1:]:
+            self.move(position)
+        self.post(pygame.MOUSEBUTTONUP, pos=positions[-1], button=button)
+        self.settle()
+
+    def click(self, *where, button=1):
+        self.drag(self.place(*where), button=button)
+
+    def choose(self, menu, option):
+        self.click(menu)
+        self.click(f"option.{option}")
+
+    def draw(self, figure, shift=0.0, button=1):
+        for stroke in figure:
+            corners = np.array(stroke) + shift
+            along = np.linspace(0, len(corners) - 1, 6 * len(corners) - 5)
+            points = [np.interp(along, range(len(corners)), axis) for axis in corners.T]
+            self.drag(*(self.place("pad.paper", *at) for at in np.transpose(points)), button=button)
+
+    def key(self, name, ctrl=False, shift=False):
+        modifiers = pygame.KMOD_LCTRL * ctrl | pygame.KMOD_LSHIFT * shift
+        character = name if len(name) == 1 else ""
+        self.post(pygame.KEYDOWN, key=pygame.key.key_code(name), mod=modifiers, unicode=character)
+        self.settle()
+
+    def type(self, text):
+        """Type a line and press Enter."""
+        self.post(pygame.TEXTINPUT, text=str(text))
+        self.key("return")
+
+    def tab_to(self, name):
+        for _ in self.shell.layer.all:
+            self.key("tab")
+            if self.shell.layer.focus.name == name:
+                return
+        raise AssertionError(f"Tab never reaches {name}")
+
+    def drop(self, path):
+        self.post(pygame.DROPFILE, file=str(path))
+        self.settle()
+
+    def name_class(self, name):
+        self.click("pad.new_class")
+        self.type(name)
+
+    def teach(self, label, figure, shift=0.0):
+        self.draw(figure, shift)
+        self.click(f"class.{label}")
+
+    def pixel(self, *where):
+        return self.shell.window.get_surface().get_at(self.place(*where))[:3]
