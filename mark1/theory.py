@@ -32,6 +32,11 @@ def p_conditional(x: int, y: int, theta: float, lit: float, lost: float, gained:
     The first lights the share `lit` of the retina. In the second, the share `lost` of those
     photocells goes dark and the share `gained` of the others lights up. Stimuli of equal area
     have gained = lost × lit / (1 − lit), and are disjoint when lost = 1.
+
+    Pc = (1/Pa) Σ B(x, e, lit) B(y, i, lit) B(e, le, lost) B(i, li, lost)
+                  B(x − e, ge, gained) B(y − i, gi, gained)
+    over e − i ≥ θ and e − i − le + li + ge − gi ≥ θ, where le and li count the wires that go dark,
+    and ge and gi those that light up.
     """
     _check_shares(lost=lost, gained=gained)
     active = p_active(x, y, theta, lit)

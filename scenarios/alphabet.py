@@ -10,7 +10,7 @@ from mark1.lab import Lab
 from scenarios._historical import PRINCIPLES
 from sensors.figures import printed_letters
 
-PASSES = 60
+PASSES = 100
 
 
 def run(lab: Lab, sizes: tuple[int, ...] = (64, 96, 128, 192, 256, 384), repeats: int = 8) -> None:

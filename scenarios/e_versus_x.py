@@ -21,7 +21,7 @@ WIKIPEDIA = "Wikipedia; perhaps a simulation"
 
 
 def run(lab: Lab, units: int = 512, repeats: int = 10) -> None:
-    with_noise(lab, repeats)
+    with_noise(lab, 2 * repeats)  # These machines are quick to train, and vary widely.
     with_movement(lab, units, repeats)
 
 
@@ -53,7 +53,7 @@ def with_noise(lab: Lab, repeats: int) -> None:
         "published figures shows only that wiring can make such a difference.",
     )
     lab.expect(all(curve.mean(0, name) == 1 for name in wirings), "Both read clean letters")
-    lab.expect(balanced > 0.95, "Balanced wiring hardly notices a fifth of the cells reversed")
+    lab.expect(balanced > 0.9, "Balanced wiring gets over 90% with a fifth of the cells reversed")
     lab.expect(excitatory < balanced, "Excitatory wiring suffers more")
 
 

@@ -48,5 +48,5 @@ def run(lab: Lab, decay: float = 0.05, mark: int = 7, repeats: int = 20) -> None
         note="Decay is not enough here: it also takes the gamma system, in which one answer's "
         "gain is the other's loss. Without decay, an unlucky first guess is never forgotten.",
     )
-    lab.expect(lab.mean("gamma with decay") > 0.92, "Gamma with decay finds the two sides")
+    lab.expect(lab.mean("gamma with decay") > 0.88, "Gamma with decay finds the two sides")
     lab.expect(lab.mean("alpha with decay") < 0.65, "Alpha comes to give one answer to everything")

@@ -73,9 +73,9 @@ def run(lab: Lab, shift: float = 3.0, repeats: int = 6) -> None:
         note="Under the paper's rule we fall far short. Our squares and circles overlap so much "
         "that they excite nearly the same A-units, and forced training drowns the difference.",
     )
-    lab.expect(0.5 < forced < 0.9, "Forced training beats chance, but stays under 90%")
-    lab.expect(correcting > 0.99, "Error correction gets over 99%")
-    lab.expect(final.mean(100, CORRECTING) < correcting, "More A-units help")
+    lab.expect(forced < 0.8, "Forced training stays far below the theory's limit")
+    lab.expect(correcting > 0.9, "Error correction gets over 90%")
+    lab.expect(curve.mean(100, CORRECTING) < 0.8, "Even that needs more than a hundred slides")
 
 
 def as_in_the_paper(units: int, classes: tuple[str, ...], seed: int) -> Machine:

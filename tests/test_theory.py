@@ -5,6 +5,7 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
+from mark1 import Machine
 from mark1.theory import p_active, p_conditional, p_correct_limit
 from sensors import InputError
 
@@ -75,6 +76,23 @@ def test_the_formulas_agree_with_listing_every_wiring(x, y, theta, lit, lost, ga
         both += chance * active.all()
     assert p_active(x, y, theta, lit) == pytest.approx(first)
     assert p_conditional(x, y, theta, lit, lost, gained) == pytest.approx(both / first)
+
+
+@pytest.mark.parametrize(("x", "y", "theta"), [(7, 3, 1), (5, 5, 1), (10, 0, 3), (3, 1, 2)])
+@pytest.mark.parametrize(("lit", "lost", "gained"), [(200, 200, 200), (80, 40, 40), (120, 30, 100)])
+def test_the_emulators_a_units_fire_as_often_as_the_formulas_say(x, y, theta, lit, lost, gained):
+    units = 100_000
+    machine = Machine.from_preset(
+        "1960", "ab", units=units, excitatory=x, inhibitory=y, threshold=theta, fan_out=None
+    )
+    ranks = np.random.default_rng(0).permutation(400).reshape(20, 20)
+    first = machine.classify(ranks < lit).active
+    second = machine.classify((lost <= ranks) & (ranks < lit + gained)).active
+    pa = p_active(x, y, theta, lit / 400)
+    pc = p_conditional(x, y, theta, lit / 400, lost / lit, gained / (400 - lit))
+    for counted, chance in ((first, pa), (second[first], pc)):
+        standard_error = np.sqrt(chance * (1 - chance) / len(counted))
+        assert counted.mean() == pytest.approx(chance, abs=5 * standard_error)
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ pen passes smoothly through them.
     ;         lifts the pen between strokes              "0,0 8,10 ; 8,0 0,10" is an X
     !         after a point makes it a corner            "0,0 0,10! 6,10" is an L
     x,y>x,y   is a point that lies anywhere between      "2,2>0,8 4,0! 4,10" is a 1 with
-              two places; all such points move together  a short or a long upstroke
+              two places; those of a stroke move as one  a short or a long upstroke
     ?         before a stroke lets it be left out        "0,0 7,0! 2,10 ; ? 2,5 7,5" is a 7
 """
 
