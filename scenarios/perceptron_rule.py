@@ -49,8 +49,8 @@ def run(lab: Lab, rate: float = 0.1, points: int = 60, repeats: int = 10, epochs
         lab.note(f"On the {name} points the rule reports that it {model.stopped}.")
         lab.expect(model.outcome == "unsettled", f"It never settles on the {name} points")
     curve = lab.plot("Mistakes in each pass", x="pass", y="share of mistakes", percent=True)
-    for name, (model, _) in panels.items():
-        curve.add(range(1, model.passes + 1), model.history.errors, name)
+    for name, (learner, _) in panels.items():
+        curve.add(range(1, learner.passes + 1), learner.history.errors, name)
     film_boundaries(lab, "The moving boundary", panels)
 
 

@@ -16,14 +16,14 @@ from mark1 import Machine
 from mark1.lab import Lab
 from mark1.lineage import Adaline, Hebb, Model, Network, Perceptron, RandomSearch
 from sensors.camera import retinas
-from sensors.choice import choose_framing
+from sensors.choice import Survey
 from sensors.figures import pen_digits
 
 
 def run(lab: Lab, data: str = "", epochs: int = 10) -> None:
     deck = sensors.load_deck(data) if data else pen_digits(300, seed=lab.seed)
     lab.slides(deck, "The drawings")
-    deck = sensors.Deck.from_retinas(retinas(deck, choose_framing(deck)[0]), deck.labels)
+    deck = sensors.Deck.from_retinas(retinas(deck, Survey(deck).framing()[0]), deck.labels)
     test, train = deck.split(max(1, np.bincount(deck.targets).min() // 3), lab.seed)
     if len(set(train.labels)) < len(deck.classes):
         raise sensors.InputError("each class needs two drawings: one to teach and one to test")

@@ -8,6 +8,7 @@ from mark1.lineage.model import Model
 from mark1.lineage.network import Network
 from mark1.lineage.perceptron import Perceptron
 from mark1.lineage.points import GATES, POINT_SETS, Points, gate, point_set
+from mark1.lineage.table import Table, read_table
 
 __all__ = [
     "GATES",
@@ -24,6 +25,8 @@ __all__ = [
     "Points",
     "RandomSearch",
     "Step",
+    "Table",
     "gate",
     "point_set",
+    "read_table",
 ]

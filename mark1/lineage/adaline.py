@@ -29,6 +29,7 @@ class Adaline(Descent, SingleLayer):
     name = "Adaline"
     error_name = "mean squared error"
     off = -1.0
+    runaway = 1e4  # Its weights start at 0, where no error exceeds the squared target.
 
     def signals(self, inputs: NDArray[Any]) -> list[Floats]:
         return [self._sums(inputs)]

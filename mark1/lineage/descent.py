@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,9 +11,6 @@ from mark1.lineage.examples import Examples, Scale, look_like_values
 from mark1.lineage.model import Model
 from mark1.lineage.wording import check, check_choice
 from sensors.errors import InputError
-
-_RUNAWAY = 1e12
-"""How many times the largest squared target an error must be to count as divergence."""
 
 
 @dataclass(kw_only=True, eq=False)
@@ -34,11 +31,14 @@ class Descent(Model):
     task: Literal["auto", "classes", "values"] = "auto"
     shuffle: bool = True
 
+    runaway: ClassVar[float] = 1e12
+    """How many times the largest squared target an error must be to count as divergence."""
+
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.rate is not None:
-            check("rate", self.rate, 1e-30)
-        check("final_rate", self.final_rate or 0, 0)
+            check("rate", self.rate, 1e-30, 10**6)
+        check("final_rate", self.final_rate or 0, 0, 10**6)
         check_choice("task", self.task, ("auto", "classes", "values"))
 
     @abstractmethod
@@ -53,7 +53,7 @@ class Descent(Model):
         else:
             examples = super()._examples(rows, labels)
         self._first_rate = float(self.rate or self._safe_rate(rows))
-        self._ceiling = _RUNAWAY * max(1.0, float(np.abs(examples.targets).max())) ** 2
+        self._ceiling = self.runaway * max(1.0, float(np.abs(examples.targets).max())) ** 2
         return examples
 
     def _value_targets(self, labels: NDArray[Any]) -> NDArray[Any]:

@@ -69,7 +69,9 @@ def as_rows(points: ArrayLike, width: int | None = None) -> NDArray[Any]:
         raise InputError("the inputs must be rows of numbers, all of one length") from error
     if not rows.size:
         raise InputError("there are no examples")
-    if rows.ndim != 2:
+    if rows.size == width:
+        rows = rows.reshape(1, -1)
+    elif rows.ndim != 2:
         several = rows.ndim > 2 or (rows.ndim == 1 and width in (None, 1))
         rows = rows.reshape(len(rows) if several else 1, -1)
     if width not in (None, rows.shape[1]):
@@ -86,7 +88,7 @@ def as_labels(labels: ArrayLike | None, count: int) -> NDArray[Any]:
     try:
         given = np.asarray(labels)
         if given.dtype == object:
-            given = np.array(given.tolist())
+            given = np.array(np.where(given == given, given, None).tolist())  # NaN is no label.
     except ValueError as error:
         raise InputError("the labels must be one list, or rows of one length") from error
     if given.ndim == 2 and given.shape[1] == 1:

@@ -97,6 +97,10 @@ class Search(SingleLayer):
         work = len(self.parameters) * len(self.examples)
         return 1, self.epochs or min(max(10**9 // work, 10), 100_000)
 
+    def _work_in_a_step(self) -> int:
+        """Counted high for few examples, since a stretch's tries are all held in memory."""
+        return len(self.parameters) * max(len(self.examples), 256)
+
     def _tries(self, first: int, count: int) -> Floats:
         tries = (2 * self.candidates(first, count) - 1) * self.reach
         return tries.reshape(count, *self._units.shape)

@@ -111,9 +111,9 @@ class Model(ABC):
     def start(self, points: ArrayLike | Deck, labels: ArrayLike | None = None) -> Self:
         """Take the examples and set the starting weights, ready for the first step."""
         if isinstance(points, Deck):
-            from sensors.choice import choose_framing
+            from sensors.choice import Survey
 
-            self._framing = self.framing or choose_framing(points)[0]
+            self._framing = self.framing or Survey(points).framing()[0]
         rows = self._rows(points)
         self.input_scale = self.output_scale = UNSCALED
         self.examples = self._examples(rows, _labels(points, labels, len(rows)))
@@ -131,8 +131,7 @@ class Model(ABC):
         """Take up to `steps` steps; return how many were taken."""
         self._require_start()
         first, last = self.steps, min(self.steps + steps, self.total_steps)
-        work = len(self.parameters) * len(self.examples) // self.pass_length
-        longest = max(1, min(_LONGEST_STRETCH, _WORK_IN_A_STRETCH // work))
+        longest = max(1, min(_LONGEST_STRETCH, _WORK_IN_A_STRETCH // self._work_in_a_step()))
         while self.steps < last and not self.outcome:
             if self.steps - self._checkpoints[-1].steps >= longest:
                 total = float(self.totals[self.passes])
@@ -203,8 +202,8 @@ class Model(ABC):
             return f"diverged at step {self.steps + 1:,}: lower the rate or scale the inputs down"
         if not self.passes or self.steps % self.pass_length:
             return f"reached its limit of {counted(self.steps, 'step')}"
-        error = f"{self.error_name} {self.totals[self.passes - 1] / self.pass_length:.3g}"
-        return f"{self.outcome} after {counted(self.passes, 'pass')}, with {error}"
+        error = f"{self.error_name}: {self.totals[self.passes - 1] / self.pass_length:.3g}"
+        return f"{self.outcome} after {counted(self.passes, 'pass')} ({error})"
 
     # Answering.
 
@@ -255,6 +254,9 @@ class Model(ABC):
         """The steps in a pass, and the most passes."""
         count = len(self.examples)
         return count, self.epochs or min(max(500_000 // count, 10), 10_000)
+
+    def _work_in_a_step(self) -> int:
+        return len(self.parameters)
 
     def _rate(self) -> float:
         return 1.0

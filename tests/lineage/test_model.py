@@ -146,6 +146,8 @@ def test_a_point_set_follows_its_seed(name):
         (lambda: Perceptron().fit(AND.inputs), "give a label"),
         (lambda: Perceptron().fit(AND.inputs, [0, 1]), "4 examples"),
         (lambda: Perceptron().fit(AND.inputs, [0, 1, None, 1]), "every label"),
+        (lambda: Hebb().fit([0, 1], np.array(["a", np.nan], object)), "every label"),
+        (lambda: Adaline(rate=1, epochs=6).fit(3 * AND.inputs, AND.labels), "diverged"),
         (lambda: Perceptron().fit(AND.inputs, [0.1, 0.2, 0.3, 0.4]), "quantities"),
         (lambda: Perceptron().fit(AND.inputs, ["a"] * 4), "second class"),
         (lambda: Perceptron().fit(*AND).predict([[1, 2, 3]]), "has 2 inputs"),

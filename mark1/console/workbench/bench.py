@@ -1,0 +1,230 @@
+"""What is on the workbench and what it is doing. Nothing here draws."""
+
+import math
+from dataclasses import replace
+from functools import partial
+from itertools import combinations
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from mark1.console.kit.stage import Stage
+from mark1.console.workbench.recipe import FAMILIES, Recipe
+from mark1.console.workbench.sheet import Sheet
+from mark1.console.workbench.trial import Trial
+from mark1.lineage import GATES, Model, gate, point_set
+from mark1.lineage.examples import are_measurements
+from mark1.lineage.table import Table, read_table
+from sensors.deck import Deck
+from sensors.errors import InputError
+
+SPEEDS = (1, 4, 15, 60, 250, 1000, 5000, 25000)
+"""Steps a second."""
+UNDO_DEPTH = 200
+REPLAY_SECONDS = 4.0
+LINGER_SECONDS = 1.0
+_REPLAY_MOMENTS = 120
+
+
+class Bench:
+    """The points, the recipe, and the trial of the one on the other.
+
+    Attributes:
+        trial: None while the model cannot take the points; `problem` then says why.
+        own: The last points that were clicked in, which outlast a visit to other sets.
+        table: The last CSV file opened.
+    """
+
+    def __init__(self, stage: Stage) -> None:
+        self.stage, self.words = stage, stage.words
+        self.recipe = Recipe()
+        self.sheet = self._built_in("separable")
+        self.trial: Trial | None = None
+        self.problem = ""
+        self.own: Sheet | None = None
+        self.table: Table | None = None
+        self.earlier: list[Sheet] = []
+        self.running = False
+        self.speed = 0
+        self._owed = 0.0
+        self._moments: list[int] = []
+        self._played = 0.0
+        self._compiled: dict[type, bool] = {}
+        self._restart(new_pace=True)
+
+    # Choosing.
+
+    def choose_model(self, family: str) -> None:
+        self.recipe, self.running = self.recipe.choosing(family), False
+        self._restart(new_pace=True)
+
+    def adjust(self, **changes: Any) -> None:
+        """Change the recipe and start again, still running if it was."""
+        recipe = replace(self.recipe, **changes)
+        if recipe != self.recipe:
+            self.recipe = recipe
+            self._restart()
+
+    def choose_points(self, name: str) -> None:
+        self.show(self._built_in(name))
+
+    def show(self, sheet: Sheet) -> None:
+        self.remember()
+        self.sheet, self.running = sheet, False
+        if sheet.is_curve and not self.recipe.fits_curves:
+            self.recipe = self.recipe.choosing("adaline")
+        self._restart(new_pace=True)
+
+    def open(self, path: Path) -> None:
+        self.stage.chores.add(partial(read_table, path), self._take)
+
+    def _take(self, table: Table) -> None:
+        self.show_columns(table, self.column_choices(table)[0])
+        self.table = table
+
+    def column_choices(self, table: Table) -> list[tuple[int, ...]]:
+        count = len(table.columns)
+        return list(combinations(range(count), min(count, 1 if table.has_values else 2)))
+
+    def show_columns(self, table: Table, columns: tuple[int, ...]) -> None:
+        names = [table.columns[column] for column in columns]
+        axes = (*names, table.label_column if table.has_values else "")[:2]
+        self.show(
+            Sheet.of(table.name, table.inputs[:, columns], table.labels, table.has_values, axes)
+        )
+        said = self.words(
+            "workbench.opened",
+            count=len(table.labels),
+            name=table.name,
+            label=table.label_column,
+            inputs=", ".join(names),
+        )
+        if len(columns) < len(table.columns):
+            said += " " + self.words("workbench.more_columns")
+        self.stage.say(said)
+
+    # Editing.
+
+    def remember(self) -> None:
+        """Make the present sheet the one that `undo` brings back."""
+        self.earlier = [*self.earlier[-UNDO_DEPTH:], self.sheet]
+
+    def edit(self, sheet: Sheet) -> None:
+        self.sheet = self.own = replace(sheet, name=self.words("workbench.own"))
+        self._restart()
+
+    def clear(self) -> None:
+        self.remember()
+        self.running = False
+        self.edit(self.sheet.blank())
+
+    def undo(self) -> None:
+        if self.earlier:
+            self.sheet = self.earlier.pop()
+            if self.own and self.sheet.name == self.own.name:
+                self.own = self.sheet
+            self._restart()
+
+    # Running.
+
+    @property
+    def ready(self) -> bool:
+        """Whether steps can be taken without holding up the window."""
+        return bool(self.trial and self._compiled[type(self.trial.model)])
+
+    @property
+    def rate(self) -> float:
+        return self.recipe.rate_on(self.sheet)
+
+    @property
+    def playing(self) -> bool:
+        return bool(self._moments)
+
+    def run_or_pause(self) -> None:
+        self.running = bool(self.trial) and not (self.running or self.playing)
+        self._moments, self._owed = [], 1.0
+        if self.running and self.trial and self.trial.model.done:
+            self.trial.seek(0)
+
+    def seek(self, steps: int) -> None:
+        self.running, self._moments = False, []
+        if self.trial and self.ready:
+            self.trial.seek(steps)
+
+    def move(self, steps: int) -> None:
+        if self.trial:
+            self.seek(self.trial.model.steps + steps)
+
+    def play(self, learner: Any, inputs: Any, labels: Any) -> bool:
+        """Replay a fitted model from its start, if its points fit on the plane."""
+        known = tuple(family.model for family in FAMILIES.values())
+        if isinstance(inputs, Deck) or not isinstance(learner, known):
+            return False
+        try:
+            sheet = Sheet.of(self.words("workbench.lent"), inputs, labels, learner.classes is None)
+        except InputError:
+            return False
+        if not sheet.is_curve and len(np.unique(sheet.kinds)) < 2:
+            return False
+        self.sheet, self.recipe, self.running = sheet, self.recipe.describing(learner), False
+        self._begin(learner.at(0))
+        self._compiled[type(learner)] = True
+        self._moments, self._played = learner.history.highlights(_REPLAY_MOMENTS), 0.0
+        return True
+
+    def update(self, seconds: float) -> bool:
+        """Let time pass; return whether anything is moving."""
+        trial = self.trial
+        if not trial or not self.ready:
+            return False
+        if self.playing:
+            self._played += seconds
+            moment = int(self._played / REPLAY_SECONDS * len(self._moments))
+            trial.seek(self._moments[min(moment, len(self._moments) - 1)])
+            if self._played >= REPLAY_SECONDS + LINGER_SECONDS:
+                self._moments = []
+        elif self.running:
+            due, self._owed = divmod(self._owed + seconds * SPEEDS[self.speed], 1)
+            trial.seek(trial.model.steps + int(due))
+            self.running = not trial.model.done
+        else:
+            return False
+        return True
+
+    def _built_in(self, name: str) -> Sheet:
+        if name in GATES:
+            return Sheet.of(name, *gate(name), is_curve=False)
+        points = point_set(name, 200 if name == "spirals" else 60)
+        title = self.words(f"workbench.{name.replace(' ', '_')}")
+        return Sheet.of(title, *points, is_curve=are_measurements(points.labels))
+
+    def _restart(self, new_pace: bool = False) -> None:
+        self._moments, self.trial, self.problem = [], None, self._problem()
+        if self.problem:
+            self.running = False
+            return
+        model = self.recipe.model(self.sheet)
+        if new_pace:
+            wanted = FAMILIES[self.recipe.family].pace * model.pass_length
+            self.speed = int(np.argmin([abs(math.log(speed / wanted)) for speed in SPEEDS]))
+        self._begin(model)
+        if type(model) not in self._compiled:
+            self._compiled[type(model)] = False
+            self.stage.chores.add(model.at(0).step, partial(self._note_compiled, type(model)))
+
+    def _begin(self, model: Model) -> None:
+        self.trial, self.problem = Trial(model, self.sheet), ""
+
+    def _note_compiled(self, kind: type, _step: object) -> None:
+        self._compiled[kind] = True
+
+    def _problem(self) -> str:
+        sheet, kinds = self.sheet, len(np.unique(self.sheet.kinds))
+        if sheet.is_curve and not self.recipe.fits_curves:
+            return self.words("workbench.needs_classes")
+        if kinds < (1 if sheet.is_curve else 2):
+            return self.words("workbench.needs_" + ("points" if sheet.is_curve else "two"))
+        if kinds > 2 and self.recipe.family == "neuron":
+            return self.words("workbench.only_two")
+        return ""

@@ -1,0 +1,206 @@
+"""The left-hand panels, where the model and its points are chosen."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from pygame import Rect
+
+from mark1.console.kit import palette as p
+from mark1.console.kit.canvas import Canvas
+from mark1.console.kit.controls import Controls
+from mark1.console.kit.dialogs import Option
+from mark1.console.kit.file_dialog import FileDialog
+from mark1.console.kit.view import View
+from mark1.console.workbench.bench import Bench
+from mark1.console.workbench.recipe import FAMILIES, RATES, SHAPES
+from mark1.lab.spreadsheet import write_csv
+from mark1.lineage import GATES, POINT_SETS
+from mark1.lineage.wording import number
+
+SETTING_ROWS = {"neuron": 3, "random": 1, "perceptron": 3, "adaline": 2, "network": 4}
+HAND_REACH = 20
+"""Tenths either side of 0 through which a weight can be set by hand."""
+
+
+class SettingUp(View):
+    def __init__(self, bench: Bench) -> None:
+        super().__init__(bench.stage)
+        self.bench = bench
+        self._folder = Path.cwd()
+        self._captions: list[tuple[Rect, Callable[[], str]]] = []
+
+    def build(self, backdrop: Canvas, area: Rect, controls: Controls) -> None:
+        grid, bench, family = backdrop.grid, self.bench, self.bench.recipe.family
+        self._captions = []
+        model, points = grid.rows(area, None, 152)
+        inside = backdrop.panel(model, self.words("workbench.model"))
+        rows = SETTING_ROWS.get(family, 0)
+        menu, card, settings = grid.rows(inside, 32, None, max(0, 36 * rows - 5))
+        name = self.words(f"workbench.{family}")
+        self.stage.menu_button(controls, menu, "workbench.model", self._models, lambda: name)
+        story, rule = grid.rows(grid.inset(backdrop.paper(card), 4, 2), None, 52, gap=2)
+        backdrop.paragraph(story, self.words(f"workbench.{family}_tip"), 14.5, p.INK)
+        equations = self.words(f"workbench.{family}_rule")
+        backdrop.paragraph(rule, equations, 13.5, p.AMBER_INK, face="mono")
+        self._build_settings(controls, grid.cells(settings, 1, rows, gap=5))
+
+        inside = backdrop.panel(points, self.words("workbench.points"))
+        menu, edits, files = grid.rows(inside, None, None, None, gap=5)
+        self.stage.menu_button(
+            controls, menu, "workbench.points", self._point_sets, lambda: bench.sheet.name
+        )
+        undo, clear = grid.columns(edits, None, None)
+        controls.button(undo, "workbench.undo", bench.undo, enabled=lambda: bench.earlier)
+        controls.button(clear, "workbench.clear", bench.clear, enabled=self._has_points)
+        if not self.stage.kiosk:
+            opening, saving = grid.columns(files, None, None)
+            controls.button(opening, "workbench.open", self._ask_to_open)
+            controls.button(saving, "workbench.save", self._ask_to_save, enabled=self._has_points)
+
+    def draw(self, canvas: Canvas) -> None:
+        for rect, caption in self._captions:
+            canvas.text(rect, caption(), 12.5)
+
+    def _build_settings(self, controls: Controls, rows: list[Rect]) -> None:
+        bench, family, grid = self.bench, self.bench.recipe.family, controls.grid
+        if family == "neuron":
+            for place in (0, 1, 2) if bench.sheet.width == 2 else (0, 2):
+                self._hand_lever(controls, rows.pop(0), place)
+        if FAMILIES[family].rate:
+            self._lever(
+                controls, rows.pop(0), "rate", lambda: f"{bench.rate:.2g}", len(RATES),
+                self._rate_notch, lambda notch: bench.adjust(rate=RATES[notch]),
+            )  # fmt: skip
+        if family == "perceptron":
+            self._switch(controls, rows.pop(0), "random_start")
+        if family == "network":
+            self.stage.menu_button(
+                controls, rows.pop(0), "workbench.hidden", self._shapes,
+                lambda: self._shape_name(bench.recipe.hidden),
+            )  # fmt: skip
+            activation, biases = grid.columns(rows.pop(0), None, None)
+            self.stage.menu_button(
+                controls, activation, "workbench.activation", self._activations,
+                lambda: self.words(f"workbench.{bench.recipe.activation}"),
+            )  # fmt: skip
+            self._switch(controls, biases, "biases")
+        if family in ("random", "perceptron", "adaline", "network"):
+            controls.button(
+                rows[0],
+                "workbench.reseed",
+                lambda: bench.adjust(seed=bench.recipe.seed + 1),
+                enabled=lambda: family != "perceptron" or bench.recipe.random_start,
+            )
+
+    def _lever(
+        self,
+        controls: Controls,
+        rect: Rect,
+        name: str,
+        value: Callable[[], str],
+        notches: int,
+        notch: Callable[[], int],
+        move: Callable[[int], object],
+    ) -> None:
+        caption, lever = controls.grid.columns(rect, 72, None, gap=0)
+        self._captions.append((caption, lambda: self.words(f"workbench.{name}", value=value())))
+        controls.slider(lever, f"workbench.{name}", notches, notch, move)
+
+    def _hand_lever(self, controls: Controls, rect: Rect, place: int) -> None:
+        def value() -> float:
+            return self.bench.recipe.by_hand[place]
+
+        def move(notch: int) -> None:
+            by_hand = list(self.bench.recipe.by_hand)
+            by_hand[place] = (notch - HAND_REACH) / 10
+            self.bench.adjust(by_hand=tuple(by_hand))
+
+        def notch() -> int:
+            return min(max(round(value() * 10) + HAND_REACH, 0), 2 * HAND_REACH)
+
+        name = ("w1", "w2", "b")[place]
+        self._lever(controls, rect, name, lambda: number(value()), 2 * HAND_REACH + 1, notch, move)
+
+    def _switch(self, controls: Controls, rect: Rect, setting: str) -> None:
+        def is_on() -> bool:
+            return bool(getattr(self.bench.recipe, setting))
+
+        controls.button(
+            rect,
+            f"workbench.{setting}",
+            lambda: self.bench.adjust(**{setting: not is_on()}),
+            lit=is_on,
+        )
+
+    def _rate_notch(self) -> int:
+        return min(range(len(RATES)), key=lambda n: abs(math.log(RATES[n] / self.bench.rate)))
+
+    def _has_points(self) -> bool:
+        return len(self.bench.sheet.places) > 0
+
+    def _option(self, word: str, action: Callable[[], object], chosen: bool) -> Option:
+        key = f"workbench.{word}"
+        return Option(self.words(key), action, self.words(f"{key}_tip"), chosen)
+
+    def _models(self) -> list[Option]:
+        bench = self.bench
+        return [
+            self._option(family, partial(bench.choose_model, family), family == bench.recipe.family)
+            for family in FAMILIES
+        ]
+
+    def _activations(self) -> list[Option]:
+        present = self.bench.recipe.activation
+        return [
+            self._option(name, partial(self.bench.adjust, activation=name), name == present)
+            for name in ("sigmoid", "relu", "linear")
+        ]
+
+    def _shape_name(self, hidden: tuple[int, ...]) -> str:
+        return self.words("workbench.hidden", value=" + ".join(map(str, hidden)) or "0")
+
+    def _shapes(self) -> list[Option]:
+        tip, present = self.words("workbench.hidden_tip"), self.bench.recipe.hidden
+        return [
+            Option(self._shape_name(s), partial(self.bench.adjust, hidden=s), tip, s == present)
+            for s in SHAPES
+        ]
+
+    def _point_sets(self) -> list[Option]:
+        bench, words = self.bench, self.words
+        tip = words("workbench.gate_tip")
+        options = [Option(name, partial(bench.choose_points, name), tip) for name in GATES]
+        for name in POINT_SETS:
+            options.append(
+                self._option(name.replace(" ", "_"), partial(bench.choose_points, name), False)
+            )
+        if bench.own:
+            options.append(self._option("own", partial(bench.show, bench.own), False))
+        options = [option._replace(chosen=option.text == bench.sheet.name) for option in options]
+        if table := bench.table:
+            for columns in bench.column_choices(table):
+                names = ", ".join(table.columns[column] for column in columns)
+                options.append(
+                    Option(names, partial(bench.show_columns, table, columns), table.name)
+                )
+        return options
+
+    def _ask_to_open(self) -> None:
+        self.stage.open(
+            FileDialog(self.stage, self.words("workbench.open"), self._folder, self._open)
+        )
+
+    def _open(self, path: Path) -> None:
+        self.bench.open(path)
+        self._folder = path.parent
+
+    def _ask_to_save(self) -> None:
+        title = self.words("workbench.save")
+        self.stage.open(FileDialog(self.stage, title, self._folder, self._save, "points.csv"))
+
+    def _save(self, path: Path) -> None:
+        write_csv(path, *self.bench.sheet.table())
+        self._folder = path.parent
+        self.stage.say(self.words("workbench.saved", name=path.name))

@@ -1,0 +1,258 @@
+"""The workbench: its layout, its pointer and its keys."""
+
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import pygame
+from pygame import Event, Rect, Surface
+
+from mark1.console.kit import palette as p
+from mark1.console.kit.canvas import Canvas
+from mark1.console.kit.controls import ARROWS, Action, Control, Controls, Position
+from mark1.console.kit.stage import Stage
+from mark1.console.kit.view import Key, View
+from mark1.console.workbench import readouts
+from mark1.console.workbench.bench import SPEEDS, Bench
+from mark1.console.workbench.diagram import Diagram, Unit
+from mark1.console.workbench.plane import Plane, marker
+from mark1.console.workbench.setting_up import SettingUp
+from mark1.console.workbench.trial import Trial
+
+ERASER = -1
+TABLE_SUFFIXES = (".csv", ".tsv", ".txt")
+
+
+class Workbench(View):
+    """A model of the lineage learns points on a plane, a step at a time."""
+
+    def __init__(self, stage: Stage) -> None:
+        super().__init__(stage)
+        self.bench = Bench(stage)
+        self.pen = 0
+        self._setting_up = SettingUp(self.bench)
+        self._built_for: object = None
+        self._dragged: int | None = None
+        self._unit: Unit | None = None
+        self._pictures: dict[Position, tuple[object, Surface]] = {}
+        self._turn = 0
+
+    @property
+    def playing(self) -> bool:
+        return self.bench.playing
+
+    def play(self, learner: Any, inputs: Any, targets: Any) -> bool:
+        """Replay a scenario's fitted learner, or return False if it cannot be shown."""
+        return self.bench.play(learner, inputs, targets)
+
+    def build(self, backdrop: Canvas, area: Rect, controls: Controls) -> None:
+        grid, words = backdrop.grid, self.words
+        self._built_for, self._pictures = self._layout_needs(), {}
+        across = min(area.height / grid.scale - 116, 0.42 * area.width / grid.scale)
+        left, middle, right = grid.columns(area, 224, across, None)
+        self._setting_up.build(backdrop, left, controls)
+        plane, desk = grid.rows(middle, None, 60)
+        self._build_plane(backdrop, plane, controls)
+        self._build_desk(backdrop.panel(desk), controls)
+
+        network, arithmetic, progress = grid.rows(right, None, 168, 164)
+        glass = backdrop.glass(backdrop.panel(network, words("workbench.diagram")))
+        self.diagram = Diagram(glass, grid, words)
+        controls.add(Control("workbench.diagram", glass, key=self._choose_unit))
+        self._arithmetic = backdrop.glass(backdrop.panel(arithmetic, words("workbench.arithmetic")))
+        controls.add(Control("workbench.arithmetic", self._arithmetic))
+        errors, status = grid.columns(
+            backdrop.panel(progress, words("workbench.errors")), None, 178
+        )
+        self._errors = self._ruled = backdrop.paper(errors)
+        self._status = backdrop.glass(status)
+        controls.add(
+            Control("workbench.errors", errors, press=self._scrub, drag=self._scrub, key=self._skip)
+        )
+
+    def update(self, seconds: float) -> bool:
+        moving = self.bench.update(seconds)
+        if self._layout_needs() != self._built_for:
+            self.stage.rebuild()
+        return moving
+
+    def draw(self, canvas: Canvas) -> None:
+        bench, trial = self.bench, self.bench.trial
+        if trial and self.stage.pointer and self.diagram.rect.collidepoint(self.stage.pointer):
+            unit = self.diagram.unit_at(trial, self.stage.pointer)
+        else:
+            unit = self._unit
+        state = bench.sheet, trial, trial and trial.model.steps
+        self._paint(
+            canvas, self.plane.rect, state, lambda: self.plane.draw(canvas, bench.sheet, trial)
+        )
+        if trial:
+            details = (
+                (self.diagram.rect, partial(self.diagram.draw, canvas, trial, unit)),
+                (self._arithmetic, partial(self._draw_arithmetic, canvas, trial)),
+                (self._errors, partial(self._draw_errors, canvas, trial)),
+            )
+            # While the model runs these take turns, which keeps the boundary's motion smooth.
+            self._turn = (self._turn + 1) % len(details)
+            for turn, (rect, draw) in enumerate(details):
+                waits = (bench.running or bench.playing) and turn != self._turn
+                self._paint(canvas, rect, (*state, unit), draw, waits)
+            readouts.draw_status(canvas, self._status, bench, trial)
+        else:
+            room = canvas.grid.inset(self.diagram.rect, 40, 10)
+            canvas.paragraph(room, bench.problem, 16, p.AMBER, "centre")
+        self._setting_up.draw(canvas)
+        canvas.text(self._speed, self.words("workbench.speed", value=SPEEDS[bench.speed]), 12.5)
+
+    def keys(self) -> list[Key]:
+        bench = self.bench
+        return [
+            Key("space", "workbench.run_key", bench.run_or_pause),
+            Key("s", "workbench.step_tip", partial(bench.move, 1)),
+            Key("b", "workbench.back_tip", partial(bench.move, -1)),
+            Key("r", "workbench.rewind_tip", partial(bench.seek, 0)),
+            Key("+", "workbench.faster", lambda: self._set_speed(bench.speed + 1)),
+            Key("-", "workbench.slower", lambda: self._set_speed(bench.speed - 1)),
+            Key("p", "workbench.next_pen", self._next_pen),
+            Key("c", "workbench.clear_tip", bench.clear),
+            Key("u", "workbench.undo_tip", bench.undo),
+        ]
+
+    def drop(self, path: Path) -> bool:
+        if self.stage.kiosk or path.suffix.lower() not in TABLE_SUFFIXES:
+            return False
+        self.bench.open(path)
+        return True
+
+    def _layout_needs(self) -> object:
+        sheet = self.bench.sheet
+        return self.bench.recipe.family, sheet.width, self._pens()
+
+    def _pens(self) -> tuple[str, ...]:
+        sheet = self.bench.sheet
+        return (self.words("workbench.add"),) if sheet.is_curve else sheet.pens
+
+    def _build_plane(self, backdrop: Canvas, area: Rect, controls: Controls) -> None:
+        grid, pens = backdrop.grid, self._pens()
+        paper, foot = grid.rows(backdrop.panel(area, self.words("workbench.plane")), None, 30)
+        self.plane = Plane(backdrop.paper(paper), grid)
+        controls.add(
+            Control("workbench.plane", self.plane.ruled, press=self._press, drag=self._drag)
+        )
+        self.pen = min(self.pen, len(pens) - 1)
+        row, eraser = grid.columns(foot, None, 64)
+        for pen, cell in enumerate(grid.cells(row, len(pens), 1, gap=4)):
+            control = controls.button(
+                cell,
+                f"workbench.pen{pen}",
+                partial(setattr, self, "pen", pen),
+                text=pens[pen] if len(pens) <= 4 else "",
+                tip=self.words("workbench.pen_tip", name=pens[pen]),
+                lit=partial(self._holds, pen),
+            )
+            mark = marker(pen, grid(5.5))
+            centre = (cell.left + grid(14), cell.centery) if len(pens) <= 4 else cell.center
+            control.draw = partial(_draw_pen, control.draw, mark, mark.get_rect(center=centre))
+        pick = partial(setattr, self, "pen", ERASER)
+        controls.button(eraser, "workbench.eraser", pick, lit=partial(self._holds, ERASER))
+
+    def _build_desk(self, area: Rect, controls: Controls) -> None:
+        grid, bench = controls.grid, self.bench
+        *cells, pace = grid.columns(area, 84, 70, 70, 88, None, gap=5)
+        run, step, back, rewind = (grid.inset(cell, 0, 5) for cell in cells)
+
+        def verb() -> str:
+            return "pause" if bench.running or bench.playing else "run"
+
+        def has_steps() -> bool:
+            return bool(bench.trial and bench.trial.model.steps)
+
+        def has_more() -> bool:
+            return bool(bench.ready and bench.trial and not bench.trial.model.done)
+
+        controls.button(
+            run, "workbench.run", bench.run_or_pause, icon=verb, cream=True,
+            text=lambda: self.words(f"workbench.{verb()}"), enabled=lambda: bench.trial,
+        )  # fmt: skip
+        for rect, name, action, enabled in (
+            (step, "step", partial(bench.move, 1), has_more),
+            (back, "back", partial(bench.move, -1), has_steps),
+            (rewind, "rewind", partial(bench.seek, 0), has_steps),
+        ):
+            controls.button(rect, f"workbench.{name}", action, icon=name, enabled=enabled)
+        self._speed, lever = grid.rows(grid.inset(pace, 5, 0), 15, None, gap=2)
+        controls.slider(lever, "workbench.speed", len(SPEEDS), lambda: bench.speed, self._set_speed)
+
+    def _paint(
+        self, canvas: Canvas, rect: Rect, state: object, draw: Action, waits: bool = False
+    ) -> None:
+        """Draw an instrument, or show its last picture if that is of this `state` or it `waits`."""
+        pictured, picture = self._pictures.get(rect.topleft, (None, None))
+        if picture and (waits or pictured == state):
+            canvas.surface.blit(picture, rect)
+        else:
+            draw()
+            self._pictures[rect.topleft] = state, canvas.surface.subsurface(rect).copy()
+
+    def _draw_arithmetic(self, canvas: Canvas, trial: Trial) -> None:
+        readouts.draw_arithmetic(canvas, self._arithmetic, trial, self.words)
+
+    def _draw_errors(self, canvas: Canvas, trial: Trial) -> None:
+        self._ruled = readouts.draw_errors(canvas, self._errors, trial, self.words)
+
+    def _holds(self, pen: int) -> bool:
+        return self.pen == pen
+
+    def _next_pen(self) -> None:
+        self.pen = self.pen + 1 if self.pen + 1 < len(self._pens()) else ERASER
+
+    def _set_speed(self, notch: int) -> None:
+        self.bench.speed = min(max(notch, 0), len(SPEEDS) - 1)
+
+    def _press(self, position: Position, button: int) -> None:
+        """Add a point or take hold of one; with the eraser or another button, remove one."""
+        bench, sheet = self.bench, self.bench.sheet
+        self._dragged = None
+        under = self.plane.point_at(sheet, position)
+        if button != pygame.BUTTON_LEFT or self.pen == ERASER:
+            if under is not None:
+                bench.remember()
+                bench.edit(sheet.without(under))
+        elif under is None:
+            added = sheet.adding(self.plane.place(sheet, position), self.pen)
+            bench.remember()
+            bench.edit(added)
+        else:
+            self._dragged, self._grasped = under, sheet
+
+    def _drag(self, position: Position) -> None:
+        bench = self.bench
+        if self._dragged is None or len(bench.sheet.places) != len(self._grasped.places):
+            return
+        if bench.sheet is self._grasped:
+            bench.remember()
+        bench.edit(bench.sheet.moving(self._dragged, self.plane.place(bench.sheet, position)))
+
+    def _scrub(self, position: Position, _button: int = 1) -> None:
+        if trial := self.bench.trial:
+            share = (position[0] - self._ruled.left) / self._ruled.width
+            self.bench.seek(min(round(share * readouts.span(trial)), trial.furthest))
+
+    def _skip(self, event: Event) -> bool:
+        """Left and right go a step; down and up go a pass."""
+        if event.key in ARROWS and self.bench.trial:
+            across, down = ARROWS[event.key]
+            self.bench.move(across - down * self.bench.trial.model.pass_length)
+        return event.key in ARROWS
+
+    def _choose_unit(self, event: Event) -> bool:
+        if event.key in ARROWS and self.bench.trial:
+            units = [None, *self.diagram.units(self.bench.trial)]
+            place = units.index(self._unit) if self._unit in units else 0
+            self._unit = units[(place + sum(ARROWS[event.key])) % len(units)]
+        return event.key in ARROWS
+
+
+def _draw_pen(caption: Any, mark: Surface, place: Rect, canvas: Canvas) -> None:
+    caption(canvas)
+    canvas.surface.blit(mark, place)
