@@ -1,15 +1,34 @@
-"""Writing files so that a crash or a full disk never damages an earlier one."""
+"""Users' files: reading TOML, and writing so that a crash never damages an earlier file."""
 
 import os
 import shutil
 import tempfile
+import tomllib
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from sensors.errors import InputError
+
+MAX_TOML_BYTES = 2**20
+
+
+def read_toml(path: str | os.PathLike[str]) -> dict[str, Any]:
+    """The contents of a TOML file of at most 1 MB."""
+    try:
+        with Path(path).open("rb") as file:
+            content = file.read(MAX_TOML_BYTES + 1)
+        if len(content) > MAX_TOML_BYTES:
+            raise InputError("it is larger than 1 MB")
+        return tomllib.loads(content.decode("utf-8-sig"))
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from error
+    except UnicodeDecodeError as error:
+        raise InputError(f"cannot read {path}: save it as UTF-8, as TOML requires") from error
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"cannot read {path}: {error}") from error
 
 
 def check_writable(path: str | os.PathLike[str]) -> None:

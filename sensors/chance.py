@@ -5,6 +5,7 @@ changing one kind of noise never disturbs the rest.
 """
 
 import hashlib
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +13,7 @@ from numpy.typing import NDArray
 from sensors.jit import kernel, part
 
 
+@lru_cache(256)
 def stream(seed: int, *name: str | int) -> int:
     """The 63-bit key of the stream with this name."""
     digest = hashlib.blake2b("/".join(map(str, (seed, *name))).encode(), digest_size=8).digest()

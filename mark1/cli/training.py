@@ -12,7 +12,7 @@ import typer
 import mark1
 from mark1.cli.asking import camera_lines
 from mark1.cli.terminal import DataArgument, note, printable, progress_bar, read_deck
-from mark1.files import check_writable
+from mark1.files import check_writable, read_toml
 from sensors.errors import InputError
 
 if TYPE_CHECKING:
@@ -55,11 +55,11 @@ def train(
     ] = None,
 ) -> None:
     """Train a machine on a deck, and save it."""
-    from mark1.machine.settings import preset_settings, read_settings
+    from mark1.machine.settings import preset_settings
 
     _check_output(output, start)
     options = {"units": units, "epochs": epochs, "framing": framing, "jitter": jitter}
-    changes = read_settings(settings) if settings else {}
+    changes = read_toml(settings) if settings else {}
     changes |= {name: value for name, value in options.items() if value is not None}
     if start is None:
         preset = preset or "modern"

@@ -10,18 +10,19 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from mark1.machine.association import Activity
+from mark1.machine.association import Activity, pack
 from mark1.machine.conveyor import ahead, batches
 from mark1.machine.feed import Feed
 from mark1.machine.response import NO_ANSWER, Responses
 from mark1.machine.showing import Showing
 from sensors.chance import stream
-from sensors.deck import Deck
-from sensors.framing import NO_JITTER
+from sensors.deck import CELLS, Deck
+from sensors.framing import NO_JITTER, Jitter
 
 if TYPE_CHECKING:
     from mark1.machine.machine import Machine
 
+_FULL_LIGHT = np.uint8(255)
 _GLANCE = 0.5
 """Further looks at a slide are jittered this strongly, compared with training."""
 
@@ -72,59 +73,68 @@ def answer_deck(
     machine: Machine, deck: Deck, progress: Callable[[int, int], None] | None = None
 ) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
     """The answers (n,) and the sums (n, R-units) for a deck's slides, shown in their order."""
-    asking = _Asking(machine, deck)
+    feed, jitters = Feed(machine, deck, "asking"), _jitters(machine, deck)
+    feed.prepare(jitters[-1])
     answers = np.empty(len(deck), np.int32)
     sums = np.empty((len(deck), machine.response.count), np.int32)
 
     def answer(batch: slice) -> int:
-        _, activity, responses = asking.ask(batch)
-        asking.feed.recycle(activity)
+        activity = feed.fire(_looks(machine, feed, jitters, batch))
+        responses = _respond(machine, activity, len(jitters), batch.start)
+        feed.recycle(activity)
         answers[batch], sums[batch] = responses.answers[:, 0], responses.sums[:, : sums.shape[1]]
         return batch.stop
 
-    size = max(asking.feed.batch // len(asking.jitters), 1)
+    size = max(feed.batch // len(jitters), 1)
     for done in ahead(answer, batches(len(deck), size), machine.threads):
         if progress:
             progress(done, len(deck))
+    answers[feed.blank] = NO_ANSWER
     return answers, sums
 
 
 def answer_slide(machine: Machine, deck: Deck) -> Showing:
-    """The record of a deck's first slide."""
-    retinas, activity, responses = _Asking(machine, deck).ask(slice(0, 1))
-    answer, runner_up = responses.answers[0].tolist()
-    margin = float(responses.margins[0])
-    return Showing(
-        machine, retinas[0], activity.of(0), responses.sums[0], answer, runner_up, margin
-    )
+    """The record of a deck of one slide.
+
+    The answer and margin are those of all looks together. The rest is of the first look that gave
+    the same answer by itself, which is nearly always the straight one.
+    """
+    feed, jitters = Feed(machine, deck, "asking"), _jitters(machine, deck)
+    retinas = _looks(machine, feed, jitters, slice(0, 1))
+    activity = machine.association.fire(retinas)
+    together, apart = _respond(machine, activity, len(jitters)), _respond(machine, activity)
+    verdict = (NO_ANSWER, NO_ANSWER, 0.0) if feed.blank[0] else together.verdict(0)
+    look = int(np.argmax(apart.answers[:, 0] == verdict[0]))
+    return Showing(machine, retinas[look], activity.of(look), apart.sums[look], *verdict)
 
 
-class _Asking:
-    def __init__(self, machine: Machine, deck: Deck) -> None:
-        self._machine, self._deck = machine, deck
-        self.feed = Feed(machine, deck, "asking")
-        self.jitters = [NO_JITTER]
-        if machine.settings.looks > 1 and machine.jitter != NO_JITTER:
-            self.jitters += [machine.jitter.times(_GLANCE)] * (machine.settings.looks - 1)
-        self.feed.prepare(self.jitters[-1])
+def answer_retina(machine: Machine, cells: NDArray[np.bool_]) -> Showing:
+    """The record of 20 × 20 booleans, which need no camera."""
+    light = cells.reshape(1, CELLS) * _FULL_LIGHT
+    key = stream(machine.seed, "photocells", "asking")
+    retinas = pack(machine.photocells.sense(light, None, key, machine.slides_shown))
+    activity = machine.association.fire(retinas)
+    responses = _respond(machine, activity)
+    return Showing(machine, retinas[0], activity.of(0), responses.sums[0], *responses.verdict(0))
 
-    def ask(self, batch: slice) -> tuple[NDArray[np.uint64], Activity, Responses]:
-        machine, slides = self._machine, np.arange(batch.start, batch.stop)
-        tick, previous = (
-            machine.slides_shown + batch.start,
-            batch.start - 1 if batch.start else None,
-        )
-        looks = [
-            self.feed.retinas(slides, jitter, tick, previous, look)
-            for look, jitter in enumerate(self.jitters)
-        ]
-        retinas = np.concatenate(looks, axis=1).reshape(-1, looks[0].shape[1])
-        activity = self.feed.fire(retinas)
-        key = stream(machine.seed, "wipers", "asking")
-        responses = machine.response.respond(
-            machine.potentiometers.rack, activity, len(looks), key, tick
-        )
-        blank = ~self._deck.ink[batch].any(axis=(1, 2))
-        if not self._deck.are_retinas:  # A dark retina is a pattern like any other.
-            responses.answers[blank], responses.margins[blank] = NO_ANSWER, 0
-        return retinas, activity, responses
+
+def _jitters(machine: Machine, deck: Deck) -> list[Jitter]:
+    """The jitter of each look at a slide. The first look is straight, and a retina gets only that."""
+    if deck.are_retinas or machine.jitter == NO_JITTER:
+        return [NO_JITTER]
+    return [NO_JITTER] + [machine.jitter.times(_GLANCE)] * (machine.settings.looks - 1)
+
+
+def _looks(machine: Machine, feed: Feed, jitters: list[Jitter], batch: slice) -> NDArray[np.uint64]:
+    """Packed retinas: every look at the first slide of the batch, then at the second, and so on."""
+    slides, tick = np.arange(batch.start, batch.stop), machine.slides_shown + batch.start
+    previous = batch.start - 1 if batch.start else None
+    looks = [
+        feed.retinas(slides, jitter, tick, previous, look) for look, jitter in enumerate(jitters)
+    ]
+    return np.concatenate(looks, axis=1).reshape(-1, looks[0].shape[1])
+
+
+def _respond(machine: Machine, activity: Activity, looks: int = 1, first: int = 0) -> Responses:
+    key, tick = stream(machine.seed, "wipers", "asking"), machine.slides_shown + first
+    return machine.response.respond(machine.potentiometers.rack, activity, looks, key, tick)

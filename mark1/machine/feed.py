@@ -14,7 +14,7 @@ from sensors.camera import expose
 from sensors.chance import stream
 from sensors.deck import CELLS, Deck
 from sensors.framing import NO_FRAMING, NO_JITTER, Jitter
-from sensors.plates import Plates, develop_into
+from sensors.plates import PEN, Plates, develop_into
 
 if TYPE_CHECKING:
     from mark1.machine.machine import Machine
@@ -45,6 +45,13 @@ class Feed:
         units = machine.settings.units
         size = min(max(_BATCH_WORK // units // TILE, 1) * TILE, _BATCH)
         self.batch = max(min(size, _LONGEST_WORK // (units * machine.response.count)), 1)
+
+    @property
+    def blank(self) -> NDArray[np.bool_]:
+        """Which slides have no ink. A dark retina is not blank, but a pattern like any other."""
+        if self._deck.are_retinas:
+            return np.zeros(len(self._deck), bool)
+        return self._plates.measures[:, PEN] == 0
 
     def prepare(self, jitter: Jitter, repeatedly: bool = False) -> None:
         """Do now, on all cores, the work that every later call with this jitter would share."""

@@ -7,7 +7,7 @@ import numbers
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeGuard
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +16,7 @@ from mark1.machine.association import AssociationUnits
 from mark1.machine.camera_setup import CameraSetup
 from mark1.machine.conveyor import default_threads
 from mark1.machine.drawings import Drawing
-from mark1.machine.evaluation import Evaluation, answer_deck, answer_slide
+from mark1.machine.evaluation import Evaluation, answer_deck, answer_retina, answer_slide
 from mark1.machine.plugboard import Plugboard, random_wires
 from mark1.machine.potentiometers import Potentiometers
 from mark1.machine.response import ResponseUnits
@@ -105,6 +105,8 @@ class Machine:
 
     def classify(self, picture: Picture) -> Showing:
         """Answer a path, a Pillow image or an array. 20 × 20 booleans are a retina, unframed."""
+        if _is_retina(picture):
+            return answer_retina(self, picture)
         return answer_slide(self, _deck_of_one(picture, ""))
 
     def evaluate(
@@ -249,8 +251,14 @@ class Machine:
         )
 
 
+def _is_retina(picture: Picture) -> TypeGuard[NDArray[np.bool_]]:
+    return (
+        isinstance(picture, np.ndarray) and picture.dtype == bool and picture.shape == (SIDE, SIDE)
+    )
+
+
 def _deck_of_one(picture: Picture, label: str) -> Deck:
-    if isinstance(picture, np.ndarray) and picture.dtype == bool and picture.shape == (SIDE, SIDE):
+    if _is_retina(picture):
         return Deck.from_retinas(picture[None], [label])
     from sensors.pictures import read_slide
 

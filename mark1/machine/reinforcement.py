@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from mark1.machine.association import Activity
 from mark1.machine.potentiometers import Rack, let_decay, turn
-from mark1.machine.response import Panel, decide, read, signal, spelled, strongest
+from mark1.machine.response import Panel, decide, lead, read, spelled, strongest
 from mark1.machine.settings import Settings
 from sensors.chance import draw, stream
 from sensors.jit import kernel, part
@@ -151,9 +151,10 @@ def _direct_largest(
         directions[r_unit] = -1 if rule.bivalent and not correcting else 0
     if correcting:
         if rival < 0:
-            rival = strongest(panel, sums, counts, target)
-        lead = signal(panel, sums, counts, target) - signal(panel, sums, counts, rival)
-        if lead > panel.dead_zone + rule.margin * (1 if panel.mean else counts[target]):
+            first, second = strongest(panel, sums, counts)
+            rival = second if first == target else first
+        wanted = panel.dead_zone + rule.margin * (1 if panel.mean else counts[target])
+        if lead(panel, sums, counts, target, rival) > wanted:
             return False
         directions[rival] = -1 if rule.bivalent else 0
     directions[target] = 1

@@ -15,6 +15,7 @@ from sensors.vectors import like, load, prefetch, store
 
 MAX_CODE_UNITS = 8
 NO_ANSWER = -1
+_FINE = 2**16
 
 
 class Panel(NamedTuple):
@@ -53,6 +54,10 @@ class Responses(NamedTuple):
             np.empty((slides, 2), np.int32),
             np.empty(slides),
         )
+
+    def verdict(self, slide: int) -> tuple[int, int, float]:
+        """One slide's answer, runner-up and margin."""
+        return self.answers.item(slide, 0), self.answers.item(slide, 1), self.margins.item(slide)
 
 
 class ResponseUnits:
@@ -159,7 +164,7 @@ def read(
     if panel.wiper_noise:
         for r_unit in range(panel.r_units):
             noise = panel.wiper_noise * np.sqrt(counts[r_unit]) * bell(luck, r_unit)
-            sums[r_unit] = min(max(sums[r_unit] + round(noise), -(2**31)), 2**31 - 1)
+            sums[r_unit] = min(max(sums[r_unit] + round(noise), 1 - 2**31), 2**31 - 1)
 
 
 @part
@@ -197,21 +202,26 @@ def _fill(row: NDArray, value: int) -> None:
 
 
 @part
-def signal(panel: Panel, sums: NDArray, counts: NDArray, r_unit: int) -> float:
-    """What an R-unit goes by: the sum, or the mean, of its active values."""
-    at = np.uint64(r_unit)
-    return sums[at] / max(counts[at], 1) if panel.mean else float(sums[at])
+def signal(panel: Panel, sums: NDArray, counts: NDArray, r_unit: int) -> int:
+    """What an R-unit goes by, in 65,536ths of a position: its active values' sum, or their mean."""
+    total = np.int64(sums[np.uint64(r_unit)]) * _FINE
+    return total // max(counts[np.uint64(r_unit)], 1) if panel.mean else total
 
 
 @part
-def strongest(panel: Panel, sums: NDArray, counts: NDArray, but: int) -> int:
-    """The R-unit with the largest signal, leaving out `but`. The first wins a tie."""
-    best, top = 0, -np.inf
+def lead(panel: Panel, sums: NDArray, counts: NDArray, r_unit: int, rival: int) -> float:
+    """How far one R-unit's signal is above another's, in positions."""
+    return (signal(panel, sums, counts, r_unit) - signal(panel, sums, counts, rival)) / _FINE
+
+
+@part
+def strongest(panel: Panel, sums: NDArray, counts: NDArray) -> tuple[int, int]:
+    """The two R-units with the largest signals. The earlier wins a tie."""
+    first = second = -(2**63) + 1
     for r_unit in range(panel.r_units):
-        value = -np.inf if r_unit == but else signal(panel, sums, counts, r_unit)
-        best = r_unit if value > top else best
-        top = max(top, value)
-    return best
+        ranked = signal(panel, sums, counts, r_unit) * _FINE - r_unit  # Its number rides along.
+        first, second = max(first, ranked), max(second, min(first, ranked))
+    return -first % _FINE, -second % _FINE
 
 
 @part
@@ -232,12 +242,11 @@ def decide(panel: Panel, sums: NDArray, counts: NDArray) -> tuple[int, int, floa
             weakest = r_unit if abs(sums[r_unit]) < abs(sums[weakest]) else weakest
         answer = spelled(panel, sums)
         runner_up = answer ^ (1 << (panel.r_units - 1 - weakest))
-        lead, active = float(abs(sums[weakest])), counts[weakest]
+        ahead, active = float(abs(sums[weakest])), counts[weakest]
     else:
-        answer = strongest(panel, sums, counts, -1)
-        runner_up = strongest(panel, sums, counts, answer)
-        lead = signal(panel, sums, counts, answer) - signal(panel, sums, counts, runner_up)
+        answer, runner_up = strongest(panel, sums, counts)
+        ahead = lead(panel, sums, counts, answer, runner_up)
         active = 1 if panel.mean else counts[answer]
-    if lead <= panel.dead_zone or answer >= panel.classes:
+    if ahead <= panel.dead_zone or answer >= panel.classes:
         return NO_ANSWER, NO_ANSWER, 0.0
-    return answer, runner_up if runner_up < panel.classes else NO_ANSWER, lead / max(active, 1)
+    return answer, runner_up if runner_up < panel.classes else NO_ANSWER, ahead / max(active, 1)

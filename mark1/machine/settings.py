@@ -1,9 +1,7 @@
 """Every setting of the machine, its limits, and the three presets."""
 
 import difflib
-import os
-from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args, get_origin
 
 import msgspec
 from msgspec import Meta, Struct
@@ -54,7 +52,7 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     framing: Literal["auto", "full", "off"] | Framing = "auto"
     jitter: Literal["auto"] | Annotated[float, Meta(ge=0, le=4)] | Jitter = "auto"
     final_jitter: Share = 0.2
-    looks: Annotated[int, Meta(ge=1, le=64)] = 1
+    looks: Annotated[int, Meta(ge=1, le=64)] = 8
     # Wear
     photocell_threshold: Annotated[float, Meta(gt=0, lt=1)] = 0.5
     photocell_spread: Share = 0.0
@@ -160,10 +158,11 @@ PRESETS = {
         margin=8.0,
         final_speed=1.0,
         jitter=0.0,
+        looks=1,
     ),
     "modern": Settings(),
     "large": Settings(
-        units=65_000, excitatory=4, inhibitory=4, threshold=3, window=8, effort=150.0, looks=8
+        units=65_000, excitatory=4, inhibitory=4, threshold=3, window=8, effort=150.0
     ),
 }
 
@@ -183,16 +182,6 @@ def preset_settings(preset: str, **changes: Any) -> Settings:
     return settings
 
 
-def read_settings(path: str | os.PathLike[str]) -> dict[str, Any]:
-    """The `name = value` lines of a TOML file, as changes to a preset."""
-    try:
-        return msgspec.toml.decode(Path(path).read_text(encoding="utf-8-sig"))
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
-    except (UnicodeDecodeError, msgspec.DecodeError) as error:
-        raise InputError(f"{path} is not a UTF-8 TOML file: {error}") from None
-
-
 def _plain(value: Any) -> Any:
     """NumPy's numbers count as Python's."""
     if getattr(value, "ndim", None) == 0:
@@ -204,8 +193,8 @@ def _in_plain_words(error: msgspec.ValidationError) -> str:
     problem, _, place = str(error).replace("`", "").partition(" - at $.")
     if not place:
         return problem
-    kind = Settings.__annotations__.get(place)
-    choices = [repr(choice) for choice in getattr(kind, "__args__", ()) if isinstance(choice, str)]
-    if choices:
-        return f"setting {place} must be one of {', '.join(choices)}"
+    if problem.startswith("Invalid enum"):
+        kind = Settings.__annotations__[place]
+        literal = kind if get_origin(kind) is Literal else get_args(kind)[0]
+        return f"setting {place} must be one of {', '.join(map(repr, get_args(literal)))}"
     return f"setting {place}: {problem[0].lower()}{problem[1:]}"

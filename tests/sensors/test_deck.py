@@ -1,0 +1,43 @@
+import numpy as np
+import pytest
+
+from sensors import Deck, InputError
+
+RETINAS = np.random.default_rng(0).random((12, 20, 20)) < 0.5
+
+
+def test_labels_become_names_in_natural_order():
+    deck = Deck.from_retinas(RETINAS[:4], np.array([10, 2, 10, 1]))
+    assert deck.classes == ("1", "2", "10")
+    assert deck.labels == ["10", "2", "10", "1"]
+
+
+@pytest.mark.parametrize(
+    ("retinas", "labels", "reason"),
+    [
+        (RETINAS, "ab", "12 slides but 2 labels"),
+        (RETINAS[:, :19], range(12), "shape"),
+        (RETINAS * 7, range(12), "only True and False"),
+        (RETINAS[:0], [], "empty"),
+    ],
+)
+def test_unusable_retinas_are_refused(retinas, labels, reason):
+    with pytest.raises(InputError, match=reason):
+        Deck.from_retinas(retinas, labels)
+
+
+def test_a_split_is_even_and_loses_nothing():
+    deck = Deck.from_retinas(RETINAS, "aaaaaaabbbbc")
+    few, rest = deck.split(2, seed=1)
+    assert few.labels == list("aabbc")
+    assert sorted(map(bytes, (few + rest).ink)) == sorted(map(bytes, deck.ink))
+
+
+def test_decks_of_different_sizes_and_classes_join():
+    small = Deck.from_retinas(RETINAS[:2], "ca")
+    joined = small + Deck.from_ink(np.zeros((1, 28, 28), np.uint8), "b")
+    assert (joined.labels, joined.ink.shape, joined.are_retinas) == (
+        list("cab"),
+        (3, 28, 28),
+        False,
+    )
