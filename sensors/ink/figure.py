@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sensors.ink.marks import Mark, covered, find_marks, join
-from sensors.ink.morphology import Plane, corners, dilate, pool, quantile
+from sensors.ink.morphology import Plane, corners, dilate, pool, quantile, rim
 
 SMALLEST_CLUTTERED_PAGE = 40
 """A page with fewer pixels along its side has no room for anything but the figure."""
@@ -25,7 +25,7 @@ class Figure(NamedTuple):
         """Whether it is made of pen strokes, and lies clear of the page's edge."""
         mark, shape = self.mark, self.ink.shape
         return (
-            mark.length > 5 * mark.pen * len(mark.numbers) ** 0.5
+            mark.length > mark.pen * (1.5 + 3.7 * len(mark.numbers))  # A dot is π pens long.
             and mark.extent > max(0.03 * max(shape), 8)
             and not mark.touches_edge(shape)
         )
@@ -44,22 +44,29 @@ def find_figure(ink: Plane, floor: int, photographed: bool, tries: int = 3) -> F
     threshold = _threshold(ink, level, floor)
     numbers, marks = find_marks(ink, threshold, bridge=side // 300)
     marks = _inked(marks, level)
+    if marks[0].extent > 0.9 * side and marks[0].length > 15 * side and level < 128:
+        return None  # A faint pattern over the whole page.
     if tries and side >= SMALLEST_CLUTTERED_PAGE:
         for suspect, mask in _suspects(ink > threshold, numbers, marks, photographed):
             cleaned = np.where(dilate(mask.view(np.uint8), 2 + side // 200), 0, ink)
-            behind = find_figure(cleaned, max(floor, level // 10), photographed, tries - 1)
+            behind = find_figure(cleaned, max(3 * floor, level // 8), photographed, tries - 1)
             if behind and behind.stands_alone and _is_separate(behind.mark, suspect):
                 return behind
-    if _is_dust(marks, side, photographed):
+    if _is_clutter(marks, ink.shape, photographed):
         return None
     return Figure(ink, numbers, _gather(marks), threshold)
 
 
 def _threshold(ink: Plane, level: int, floor: int) -> int:
     """Low enough for the faint end of a stroke, but above whatever lies all over the page."""
+    if max(ink.shape) < SMALLEST_CLUTTERED_PAGE:
+        return int(min(max(0.3 * level, 0.7 * floor), 0.5 * level))
     cells = pool(ink, max(ink.shape) // 40 + 1)
     weak = cells[cells <= 0.6 * level]
     clutter = quantile(weak, 0.85) if weak.size else 0
+    edge = int(rim(ink).max())  # A shadow or a printed line runs off the page.
+    if edge <= 0.6 * level and max(ink.shape) >= 64:
+        clutter = max(clutter, edge)
     return int(min(max(0.25 * level, 1.3 * clutter, 0.7 * floor), 0.6 * level))
 
 
@@ -78,11 +85,21 @@ def _suspects(
             frame = _frame(covered(numbers, mark) & inked)
             if frame is not None:
                 return [(mark, frame)]
-    outer = [mark for mark in marks if mark.touches_edge(inked.shape)]
-    if outer and not photographed:
+    outer = [
+        mark
+        for mark in marks
+        if mark.touches_edge(inked.shape)
+        or max((mark.bottom - mark.top) / height, (mark.right - mark.left) / width) > 0.85
+    ]
+    if outer:
         inner = numbers[height // 8 : -(height // 8) or None, width // 8 : -(width // 8) or None]
         inside = np.bincount(inner.ravel(), minlength=numbers.max() + 1)
-        outer = [mark for mark in outer if inside[mark.numbers[0]] < 0.05 * mark.area]
+        outer = [
+            mark
+            for mark in outer
+            if inside[mark.numbers[0]] < 0.05 * mark.area  # It keeps to the margins.
+            or (photographed and mark.touches_edge(inked.shape))
+        ]
     if not outer and all(mark.is_dot or mark.extent < 0.02 * max(inked.shape) for mark in marks):
         outer = marks
     return [(join(outer), covered(numbers, join(outer)))] if outer else []
@@ -104,8 +121,14 @@ def _frame(mask: NDArray[np.bool_]) -> NDArray[np.bool_] | None:
     normals = ways[:, ::-1] * (1, -1) / lengths[:, None]
     depth = np.abs(pixels @ normals.T - (starts * normals).sum(axis=1)).min(axis=1)
     thickness = (depth < 0.12 * max(mask.shape)).sum() / lengths.sum()
+    if thickness > 0.07 * max(mask.shape):
+        return None
+    in_frame = depth <= 1.5 * thickness + reach
+    joined = pixels[~in_frame]
+    if len(joined) and np.ptp(joined, axis=0).max() > 0.68 * lengths.max():
+        return None  # What reaches from side to side, as in a window or an envelope, is one figure.
     frame = np.zeros_like(mask)
-    frame[tuple(pixels[depth <= 1.5 * thickness + reach].T)] = True
+    frame[tuple(pixels[in_frame].T)] = True
     return frame
 
 
@@ -113,18 +136,20 @@ def _is_separate(drawing: Mark, suspect: Mark) -> bool:
     """Whether a suspect is plainly not one more stroke of the drawing."""
     if max(drawing.gaps(suspect)) > 0.25 * drawing.extent or suspect.peak > 2 * drawing.peak:
         return True
-    return (
-        drawing.bottom - drawing.top < 0.88 * (suspect.bottom - suspect.top)
-        or drawing.right - drawing.left < 0.88 * (suspect.right - suspect.left)
-    ) and drawing.extent < 0.88 * suspect.extent
+    return drawing.extent < 0.88 * suspect.extent
 
 
-def _is_dust(marks: list[Mark], side: int, photographed: bool) -> bool:
-    if photographed and marks[0].extent < 0.02 * side:
+def _is_clutter(marks: list[Mark], shape: tuple[int, ...], photographed: bool) -> bool:
+    """Whether even the longest mark is only a streak from the edge or dust."""
+    longest, side = marks[0], max(shape)
+    is_streak = longest.length < 1.6 * longest.extent and longest.touches_edge(shape)
+    if photographed and is_streak and longest.peak < 110 and min(shape) > 0.5 * side > 32:
+        return True
+    if longest.extent < (0.02 if photographed else 0.008) * side:
         return True
     if len(marks) >= 30:
-        return marks[0].length < 4 * marks[len(marks) // 4].length and marks[0].extent < side / 10
-    return len(marks) >= 3 and join(marks).extent > 40 * marks[0].extent
+        return longest.length < 4 * marks[len(marks) // 4].length and longest.extent < side / 10
+    return join(marks).extent > 45 * longest.extent
 
 
 def _gather(marks: list[Mark]) -> Mark:
@@ -134,22 +159,25 @@ def _gather(marks: list[Mark]) -> Mark:
         return main
     figure = join([mark for mark in marks if mark.length >= 0.5 * main.length])
     others = [mark for mark in others if mark.length < 0.5 * main.length]
-    pen = min(main.pen, figure.extent / 8)
-    others = [mark for mark in others if mark.area >= 0.3 * pen**2]
     dots = []
     for mark in others:
         if mark.is_dot or mark.extent < 0.08 * figure.extent:
             dots.append(mark)
         elif max(mark.gaps(figure)) <= min(figure.extent, 3 * mark.extent):
             figure = join([figure, mark])
-    # A dot belongs within the figure, or over or under it: far off for an i, closer for an ä.
-    reach = figure.extent * (1.0 if figure.length < 1.7 * figure.extent else 0.45)
+    return join([figure, *_own_dots(dots, figure, min(main.pen, figure.extent / 8))])
+
+
+def _own_dots(dots: list[Mark], figure: Mark, pen: float) -> list[Mark]:
+    """The dots that this pen could have made within the figure, over it or under it."""
+    # The dot of an i may be far off. Those of an ä, or any other winding figure, are closer.
+    reach = figure.extent * (1.0 if figure.length < 2 * figure.extent else 0.5)
     near: list[Mark] = []
     strays: list[Mark] = []
     for dot in dots:
         rows, columns = dot.gaps(figure)
         (near if rows <= reach and columns <= 0.25 * figure.extent else strays).append(dot)
-    if len(strays) >= 2:  # The page is dirty, so a dot must be bigger than the dirt.
-        dirt = max(dot.area for dot in strays)
-        near = [dot for dot in near if dot.area > 1.5 * dirt]
-    return join([figure, *near])
+    smallest = 0.3 * pen**2
+    if len(strays) >= 2:  # The page is dirty, so a dot must be much bigger than the dirt.
+        smallest = max(smallest, 2.5 * max(dot.area for dot in strays))
+    return [dot for dot in near if dot.area >= smallest]

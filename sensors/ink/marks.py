@@ -56,6 +56,8 @@ class Mark(NamedTuple):
 
 def join(marks: list[Mark]) -> Mark:
     """Several marks as one."""
+    if len(marks) == 1:
+        return marks[0]
     numbers, tops, lefts, bottoms, rights, areas, edges, peaks = zip(*marks, strict=True)
     box = min(tops), min(lefts), max(bottoms), max(rights)
     return Mark(
@@ -68,19 +70,22 @@ def find_marks(ink: Plane, threshold: int, bridge: int = 0) -> tuple[NDArray[np.
 
     Returns each pixel's number (0 for paper) and the longest few hundred marks, longest first.
     """
-    ink = np.require(ink, requirements=["C", "W"])
-    joined = np.ascontiguousarray(dilate(ink, bridge)) if bridge else ink
+    ink = ink.copy()  # One memory layout, so that the kernel is compiled only once.
+    joined = dilate(ink, bridge).copy() if bridge else ink
     numbers = np.zeros(ink.shape, np.int32)
     table = np.empty((ink.size // 2 + 1, 7), np.int32)
     count = _flood(ink, joined, threshold, numbers, table, np.empty((ink.size, 2), np.int32))
-    longest = np.argsort(-table[:count, 5], kind="stable")[:500]
-    rows = zip(longest.tolist(), table[longest].tolist(), strict=True)
-    return numbers, [Mark((place + 1,), *row) for place, row in rows]
+    longest = (-table[:count, 5]).argsort(kind="stable")[:500].tolist()
+    return numbers, [Mark((place + 1,), *table[place].tolist()) for place in longest]
 
 
 def covered(numbers: NDArray[np.int32], mark: Mark) -> NDArray[np.bool_]:
     """Which pixels belong to a mark."""
-    return numbers == mark.numbers[0] if len(mark.numbers) == 1 else np.isin(numbers, mark.numbers)
+    if len(mark.numbers) == 1:
+        return numbers == mark.numbers[0]
+    is_chosen = np.zeros(max(mark.numbers) + 2, bool)
+    is_chosen[list(mark.numbers)] = True
+    return is_chosen.take(numbers, mode="clip")
 
 
 @kernel

@@ -8,7 +8,7 @@ from PIL import Image
 
 from sensors.deck import SLIDE_SIDE, Slide
 from sensors.ink.figure import Figure
-from sensors.ink.marks import covered
+from sensors.ink.marks import Mark, covered
 from sensors.ink.morphology import Plane, dilate, erode
 
 MARGIN = 4
@@ -30,14 +30,16 @@ def mount(figure: Figure) -> Slide:
     ink = _square(figure.ink, row, column, size)
     kept = covered(_square(figure.numbers, row, column, size), mark)
     ink *= dilate(kept.view(np.uint8), 1)
-    ink = _at_full_strength(ink, figure.threshold, mark.pen)
+    ink = _at_full_strength(ink, figure.threshold, mark)
     ink = _widened(ink, mark.pen, THINNEST_STROKE * scale)
     box = (left - column, top - row, left - column + side, top - row + side)
-    small = Image.fromarray(ink).resize((SLIDE_SIDE, SLIDE_SIDE), Image.Resampling.BICUBIC, box)
+    square = Image.frombytes("L", (size, size), ink.tobytes())
+    small = square.resize((SLIDE_SIDE, SLIDE_SIDE), Image.Resampling.BICUBIC, box)
     height, width = figure.ink.shape
     page = max(height, width)
     place = (left + (page - width) / 2) / page, (top + (page - height) / 2) / page, side / page
-    return Slide(_CONTRAST.take(np.asarray(small)), place)
+    cut = _CONTRAST.take(np.frombuffer(small.tobytes(), np.uint8))
+    return Slide(cut.reshape(SLIDE_SIDE, SLIDE_SIDE), place)
 
 
 def _square(page: NDArray, top: int, left: int, side: int) -> NDArray:
@@ -49,9 +51,11 @@ def _square(page: NDArray, top: int, left: int, side: int) -> NDArray:
     return square
 
 
-def _at_full_strength(ink: Plane, threshold: int, pen: float) -> Plane:
+def _at_full_strength(ink: Plane, threshold: int, mark: Mark) -> Plane:
     """Measure ink against the darkest nearby, so that a stroke's faint end is full too."""
-    nearby = np.maximum(dilate(ink, int(pen / 2) + 1), min(int(1.6 * threshold) + 1, ink.max()))
+    nearby = np.maximum(
+        dilate(ink, int(mark.pen / 2) + 1), min(int(1.6 * threshold) + 1, mark.peak)
+    )
     return (ink * np.float32(255) / nearby).astype(np.uint8)
 
 

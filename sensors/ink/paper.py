@@ -2,6 +2,7 @@
 
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image
 
 from sensors.ink.marks import find_marks
 from sensors.ink.morphology import (
@@ -9,6 +10,7 @@ from sensors.ink.morphology import (
     Planes,
     close,
     dilate,
+    erode,
     fill_pits,
     pool,
     quantile,
@@ -26,12 +28,16 @@ def grain(planes: Planes) -> float:
     # Second differences ignore shading. Neighbours share their noise, so skip one if there is room.
     gap = 2 if min(plane.shape) >= 100 else 1
     bends = np.abs(rows[:, : -2 * gap] - 2 * rows[:, gap:-gap] + rows[:, 2 * gap :])
-    return quantile(bends, 0.4) / 1.28
+    # Strokes bend the picture too, and may cover most of a small one. Each divisor makes the
+    # quantile a standard deviation.
+    return quantile(bends, 0.4) / 1.28 if gap == 2 else quantile(bends, 0.25) / 0.78
 
 
 def paper_colour(planes: Planes) -> NDArray[np.uint8]:
     """The colour of evenly lit paper."""
     edge = rim(planes)
+    if _is_sliver(planes.shape[1:]) and planes.max() < 100 and np.ptp(planes[0]) < 32:
+        return np.full(len(planes), 255, np.uint8)
     if (edge == edge[:, :1]).all():
         middle = planes[:, :: planes.shape[1] // 16 + 1, :: planes.shape[2] // 16 + 1]
         if (middle[0] == edge[0, 0]).mean() > 0.4:
@@ -55,6 +61,8 @@ def paper_is_light(light: NDArray[np.bool_]) -> bool:
     edge, area = rim(light).mean(), light.mean()
     if area in (0, 1):
         return bool(area)
+    if _is_sliver(light.shape) and edge > 0:
+        return bool(area < 0.5 or light[[0, 0, -1, -1], [0, -1, 0, -1]].all())
     if edge > 0.95:
         return bool(area > 0.12)
     if edge < 0.05:
@@ -63,6 +71,11 @@ def paper_is_light(light: NDArray[np.bool_]) -> bool:
         len(find_marks(tone.view(np.uint8), 0)[1]) for tone in (light, ~light)
     )
     return bool(edge + area + 0.35 * np.sign(light_pieces - dark_pieces) > 0.95)
+
+
+def _is_sliver(shape: tuple[int, ...]) -> bool:
+    """Whether a picture could be one stroke, cropped so tightly that it is nearly all ink."""
+    return max(shape) >= 5 * min(shape) and min(shape) < 100
 
 
 def ink_on_even_paper(planes: Planes, paper: NDArray[np.uint8]) -> Planes:
@@ -78,53 +91,83 @@ def widest_pen(shape: tuple[int, ...]) -> int:
 
 def strokes_are_light(planes: Planes, noise: float) -> bool:
     """Whether the picture's thin features are lighter than their surroundings, as chalk is."""
-    plane = planes[np.ptp(planes, axis=(1, 2)).argmax()] if len(planes) > 1 else planes[0]
-    scores = []
-    for dark in (plane, ~plane):
-        score, radius = 0.0, 1
-        while radius <= widest_pen(plane.shape):
-            thin = subtract(close(dark, radius) - dark, min(int(4 * noise), 255))
-            score += np.square(thin[::2, ::2], dtype=np.float32).sum() / (2 * radius + 1) ** 2
-            radius *= 3
-        scores.append(score)
-    return scores[1] > 1.5 * scores[0]
+    shrink = max(planes.shape) // 250 + 1  # This also smooths away the grain within a stroke.
+    small = [np.asarray(Image.fromarray(plane).reduce(shrink)) for plane in planes]
+    allowance = min(int(4 * noise / shrink) + 1, 255)
+
+    def thinness(plane: Plane) -> float:
+        """Roughly the length of the dark strokes, times the square of their contrast."""
+        score, widest = 0.0, widest_pen(plane.shape)
+        for radius in {1, max(widest // 4, 1), widest // 2, widest}:
+            thin = subtract(close(plane, radius) - plane, allowance)
+            score += float(np.square(thin, dtype=np.float32).sum()) / (2 * radius + 1) ** 2
+        return score
+
+    # Dark ink is the commoner, and one light spot is more likely a hole in it than a drawing.
+    spot = sum(float(np.ptp(plane)) ** 2 for plane in small)
+    light = sum(thinness(~plane) for plane in small)
+    return light > spot and light > spot + 1.5 * sum(map(thinness, small))
 
 
-def ink_in_uneven_light(planes: Planes) -> Planes:
+def ink_in_uneven_light(planes: Planes, noise: float) -> Planes:
     """The share of the light that dark ink takes away at each pixel.
 
     Closing the picture wipes out the strokes and leaves the bare paper, with the edges of shadows
     and of the sheet where they were.
     """
     paper = np.stack([close(plane, widest_pen(plane.shape)) for plane in planes])
-    _cover_filled_shapes(paper, int((paper - planes).max()))
-    ink = np.empty_like(planes)
-    for out, plane, bare in zip(ink, planes, paper, strict=True):
-        light = np.maximum(bare, max(int(bare.max()) // 3, 48))
-        out[:] = (bare - plane) * np.float32(255) / light
-    _leave_out_table(ink, paper.min(axis=0))
-    return ink
+    on_sheet = _explain_hollows(paper, (paper - planes).max(axis=0))
+    depths = paper - planes
+    on_sheet &= ~_table(depths.max(axis=0), paper)
+    light = paper.max(axis=0)
+    gain = np.float32(255) / np.maximum(light, max(int(light.max()) // 3, 64))
+    gain *= on_sheet
+    for depth in depths:
+        # Closing rides on the crests of the grain, which would pass for ink in a shadow.
+        crest = quantile(depth[::4, ::4], 0.3)
+        allowance = min(int(crest + max(2 * noise, 0.6 * crest)), 255) if noise else 0
+        depth[:] = subtract(depth, allowance) * gain
+    return depths
 
 
-def _cover_filled_shapes(paper: Planes, stroke_depth: int) -> None:
-    """Carry the paper across dark patches that are enclosed, sharp-edged and as deep as ink."""
-    _, height, width = paper.shape
+def _explain_hollows(paper: Planes, strokes: Plane) -> NDArray[np.bool_]:
+    """Deal with broad dark patches that are enclosed and sharp-edged; say where ink may lie.
+
+    One with strokes on it is a coloured sheet. One as deep as the strokes are is a filled shape,
+    so the paper is carried across it.
+    """
+    height, width = strokes.shape
     cell = max(height, width) // 48 + 1
-    for bare in paper:
-        coarse = ~pool(~bare, cell)
-        filled = fill_pits(coarse)
-        depth = filled - coarse
-        deepest = int(depth.max())
-        is_sharp = (dilate(depth, 1) - depth).max() > 0.3 * deepest
-        if deepest > 0.6 * stroke_depth and is_sharp:
-            np.maximum(bare, filled.repeat(cell, 0).repeat(cell, 1)[:height, :width], out=bare)
+
+    def enlarged(coarse: NDArray) -> NDArray:
+        return coarse.repeat(cell, -1).repeat(cell, -2)[..., :height, :width]
+
+    coarse = np.stack([~pool(~bare, cell) for bare in paper])
+    filled = np.stack([fill_pits(bare) for bare in coarse])
+    depth = (filled - coarse).max(axis=0)
+    deepest, boldest = int(depth.max()), int(strokes.max())
+    if (dilate(depth, 1) - depth).max() > max(0.3 * deepest, 12):
+        within = erode(depth, 2) > quantile(depth[depth > deepest // 4], 0.5) // 2
+        on_it = pool(strokes, cell)[within]
+        if within.mean() > 0.05 and on_it.max() > max(0.3 * deepest, 3 * quantile(on_it, 0.3)):
+            return enlarged(fill_pits(within.view(np.uint8)) > 0)
+        if deepest > 0.3 * boldest:
+            np.maximum(paper, enlarged(filled), out=paper)
+    return np.ones(strokes.shape, bool)
 
 
-def _leave_out_table(ink: Planes, brightness: Plane) -> None:
-    """Clear what is both darker and rougher than the sheet. A shadow is only darker."""
+def _table(strokes: Plane, paper: Planes) -> NDArray[np.bool_]:
+    """Where it is darker than the sheet, and rougher or of another hue. A shadow is only darker."""
+    brightness = paper.min(axis=0)
     dim = brightness < 0.7 * quantile(brightness[::4, ::4], 0.95)
-    sample, sample_dim = ink[:, ::4, ::4].max(axis=0), dim[::4, ::4]
-    if not sample_dim.any():
-        return
-    if quantile(sample[sample_dim], 0.5) > 3 * quantile(sample[~sample_dim], 0.5) + 4:
-        ink *= dilate(dim.view(np.uint8), max(dim.shape) // 200 + 1) == 0
+    is_dim, strokes, paper = dim[::4, ::4], strokes[::4, ::4], paper[:, ::4, ::4]
+    if rim(is_dim).mean() < 0.1:
+        return np.zeros_like(dim)
+    outer = erode(np.ones_like(strokes), max(is_dim.shape) // 12 + 1, beyond=0) == 0
+    roughness = quantile(strokes[is_dim & outer], 0.7)
+    is_rougher = roughness > 1.5 * quantile(strokes[~is_dim], 0.5) + 5
+    colours = [paper[:, part].mean(axis=1) + 1 for part in (is_dim, ~is_dim)]
+    dim_hue, sheet_hue = (colour / colour.max() for colour in colours)
+    if is_rougher or np.abs(dim_hue - sheet_hue).max() > 0.35:
+        return dilate(dim.view(np.uint8), max(dim.shape) // 100 + 1) > 0
+    return np.zeros_like(dim)

@@ -46,7 +46,9 @@ def without_ruling(ink: Planes, floor: int) -> Planes | None:
         else:
             span = np.ptp([line.middle for line in found[1 - way]])
         for line in found[way]:
-            if line.crosses_page or line.stop - line.start > 0.85 * span:
+            if line.crosses_page or line.stop - line.start > max(
+                0.85 * span, 0.45 * planes.shape[2]
+            ):
                 _rub_out(planes, line)
     return ink
 
@@ -66,13 +68,13 @@ def _find_lines(ink: Plane, faintest: int) -> list[Line]:
     if not len(rows):
         return []
     across = probes[columns] - width / 2
-    slopes = np.linspace(-1, 1, 2 * (width // 3) + 1)
+    slopes = np.linspace(-1, 1, 2 * (width // 4) + 1)
     votes = np.empty((len(slopes), height + width + 2), np.int16)
     for tally, slope in zip(votes, slopes, strict=True):
         middles = (rows - slope * across + width / 2 + 0.5).astype(np.intp)
         tally[:] = np.bincount(middles, minlength=len(tally))
     votes[:, 1:-1] = votes[:, :-2] + votes[:, 1:-1] + votes[:, 2:]
-    tilt = slopes[(votes.astype(np.float32) ** 4).sum(axis=1).argmax()]
+    tilt = slopes[np.square(np.square(votes, dtype=np.float32)).sum(axis=1).argmax()]
     parallel = np.abs(slopes - tilt) < 0.15
     slopes, votes = slopes[parallel], votes[parallel]
     best = votes.max(axis=0)
@@ -82,11 +84,11 @@ def _find_lines(ink: Plane, faintest: int) -> list[Line]:
         slope, middle = slopes[votes[:, place].argmax()], place - width / 2
         misses = np.abs(rows - middle - slope * across)
         on_line = free & (misses <= 2)
-        hit = np.unique(columns[on_line])
+        hit = np.flatnonzero(np.bincount(columns[on_line]))
         if len(hit) < PROBES // 8 or len(hit) < 0.6 * (hit[-1] - hit[0] + 1):
             continue
         on_page = np.abs(middle + slope * (probes - width / 2) - height / 2) < height / 2
-        crosses_page = hit[-1] - hit[0] + 1 >= 0.93 * on_page.sum()
+        crosses_page = hit[-1] - hit[0] + 1 >= 0.93 * int(on_page.sum())
         if crosses_page or len(hit) >= 0.3 * PROBES:
             slope, middle = np.polyfit(across[on_line], rows[on_line], 1)
             lines.append(Line(middle, slope, probes[hit[0]], probes[hit[-1]], crosses_page))
@@ -114,15 +116,18 @@ def _rub_out(ink: Planes, line: Line) -> None:
     bands = ink[:, rows, columns]
     # Each colour has its own profile, so grey pencil outlasts a blue line that it runs along.
     samples = bands[:, :, line.start : line.stop + 1 : width // 128 + 1]
-    profiles = np.sort(samples, axis=2)[:, :, samples.shape[2] * 6 // 10]
+    profiles = np.sort(samples, axis=2)[:, :, samples.shape[2] // (2 if line.crosses_page else 4)]
     strongest = profiles.max(axis=0).astype(int)
     strongest -= strongest.min()
     radius = int((strongest > strongest.max() / 4).sum()) // 2 + 1
-    for plane, band, profile in zip(ink, bands, profiles, strict=True):
-        printed = np.minimum(1.25 * dilate(profile[:, None], 1), 255).astype(np.uint8)
-        above, below = (
-            dilate(band[[max(reach - radius - 1, 0)]], radius),
-            dilate(band[[min(reach + radius + 1, 2 * reach)]], radius),
-        )
-        crossing = np.minimum(band, np.minimum(above, below))
-        plane[rows, columns] = np.maximum(subtract(band, printed), crossing)
+    aside = min(radius + 1, reach)
+    above, below = bands[:, reach - aside], bands[:, reach + aside]
+    # A stroke that crosses the line, at whatever lean, shows on both sides of it.
+    sides = [
+        np.minimum(np.roll(above, lean, axis=1), np.roll(below, -lean, axis=1))
+        for lean in (-2 * aside, -aside, -aside // 2, 0, aside // 2, aside, 2 * aside)
+    ]
+    crossing = np.minimum(bands, np.max(sides, axis=0)[:, None])
+    printed = np.stack([dilate(profile[:, None], 1) for profile in profiles])
+    printed = np.minimum(1.25 * printed, 255).astype(np.uint8)
+    ink[:, rows, columns] = np.maximum(subtract(bands, printed), crossing)

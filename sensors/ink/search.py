@@ -1,9 +1,11 @@
 """The search for a drawing: first as if the page were evenly lit, then as a photograph."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sensors.ink import paper
-from sensors.ink.figure import Figure, find_figure
+from sensors.ink.figure import SMALLEST_CLUTTERED_PAGE, Figure, find_figure
+from sensors.ink.marks import covered
 from sensors.ink.morphology import (
     Plane,
     Planes,
@@ -13,6 +15,7 @@ from sensors.ink.morphology import (
     polygon_area,
     quantile,
     rim,
+    subtract,
 )
 from sensors.ink.ruling import without_ruling
 
@@ -35,15 +38,29 @@ def find_drawing(planes: Planes) -> Figure | None:
     solid = ink > level // 2
     could_be_ink = _could_be_ink(ink, level, int(max(colour.max(), planes.max())), noise)
     is_sheet = broadest > level // 2 and _is_rectangle(solid)
-    if could_be_ink and not is_sheet and not rim(ink > level // 8).any():
+    is_enclosed = not is_sheet and not rim(ink > level // 8).any()
+    if could_be_ink and (is_enclosed or max(ink.shape) < SMALLEST_CLUTTERED_PAGE):
         return _figure(inks, noise, photographed=noise > 0)
     is_white_sheet = is_sheet and noise > 0 and planes[:, solid].mean() > colour.mean()
     if not is_white_sheet and paper.strokes_are_light(planes, noise):
         planes = ~planes
-    figure = _figure(paper.ink_in_uneven_light(planes), noise, photographed=True)
-    if could_be_ink and not is_white_sheet and not (figure and figure.stands_alone):
+    figure = _figure(paper.ink_in_uneven_light(planes, noise), noise, photographed=True)
+    if could_be_ink and not is_white_sheet and not (figure and _is_whole(figure, planes)):
         return _figure(inks, noise, photographed=False)
     return figure
+
+
+def _is_whole(figure: Figure, planes: Planes) -> bool:
+    """Whether strokes are a drawing by themselves, not the thin end of something broad."""
+    if not figure.stands_alone:
+        return False
+    strokes = (covered(figure.numbers, figure.mark) & (figure.ink > figure.threshold)).view(
+        np.uint8
+    )
+    beside = dilate(strokes, 4) > dilate(strokes, 2)
+    darkest = [~dilate(~plane * strokes, 6)[beside] for plane in planes]
+    contrast = subtract(planes[:, beside], np.stack(darkest)).max(axis=0)
+    return bool((contrast < quantile(contrast, 0.5) / 5).mean() < 0.02)
 
 
 def _figure(inks: Planes, noise: float, photographed: bool) -> Figure | None:
@@ -54,13 +71,24 @@ def _figure(inks: Planes, noise: float, photographed: bool) -> Figure | None:
         floor = int(max(2 * FAINTEST_INK, usual + 5 * noise, 2.5 * usual))
     unruled = without_ruling(inks, floor)
     if unruled is None:
-        return find_figure(ink, floor, photographed)
+        return _unless_doubtful(find_figure(ink, floor, photographed), 3 * floor * photographed)
     printed = (ink - unruled.max(axis=0))[::2, ::2]
     strength = quantile(printed[printed > printed.max() // 4], 0.7) if printed.any() else 0
     figure = find_figure(unruled.max(axis=0), max(floor, strength // 2), photographed=True)
     if strength > 200 and not photographed and not (figure and figure.stands_alone):
         return find_figure(ink, floor, photographed)  # Bold stripes are a figure themselves.
-    return figure
+    return _unless_doubtful(figure, max(3 * floor, 2 * strength))
+
+
+def _unless_doubtful(figure: Figure | None, sure: int) -> Figure | None:
+    """Ink fainter than `sure` could be the paper's own, so it must look like a drawing."""
+    if figure is None or figure.mark.peak >= sure:
+        return figure
+    mark = figure.mark
+    is_most_of_the_ink = mark.area > 0.5 * (figure.ink > figure.threshold).sum()
+    is_in_few_pieces = len(mark.numbers) <= 16 and mark.length > 0.7 * mark.extent
+    is_clear = is_most_of_the_ink and is_in_few_pieces and mark.pen > 1.2
+    return figure if is_clear and mark.extent > 0.04 * max(figure.ink.shape) else None
 
 
 def _denoised(planes: Planes) -> tuple[Planes, float]:
@@ -103,19 +131,21 @@ def _could_be_ink(ink: Plane, level: int, brightest: int, noise: float) -> bool:
     bold, middling = (sample > 0.6 * level).sum(), (sample > 0.3 * level).sum()
     if middling > 2 * bold:
         return False
-    if (dilate(ink, max(ink.shape) // 50 + 1) - ink).max() < level // 2:
-        return False
-    is_flat_colour = noise == 0 and (sample >= level - 1).sum() > 0.7 * bold
+    broad = erode(ink, paper.widest_pen(ink.shape))
+    if broad.max() > level // 2:
+        level = int(broad.max())
+        if (dilate(broad, max(ink.shape) // 50 + 2) - broad).max() < level // 2:
+            return False
+    is_flat_colour = noise == 0 and (sample == ink.max()).sum() > 0.7 * bold
+    is_flat_colour &= rim(ink > level // 2).mean() < 0.3 or broad.max() <= level // 2
     return bool(is_flat_colour or level > 0.6 * brightest)
 
 
-def _is_rectangle(solid: np.ndarray) -> bool:
+def _is_rectangle(solid: NDArray[np.bool_]) -> bool:
     """Whether a patch, with any holes in it, is four-sided and clear of the picture's edge."""
     if rim(solid).any() or solid.mean() < 0.1:
         return False
     rows = solid[solid.any(axis=1)]
     spanned = (solid.shape[1] - rows[:, ::-1].argmax(axis=1) - rows.argmax(axis=1)).sum()
-    return bool(
-        0.93 * spanned < polygon_area(corners(solid)) + 2 * len(rows) < 1.1 * spanned
-        and solid.sum() > 0.65 * spanned
-    )
+    area = polygon_area(corners(solid)) + 2 * len(rows)
+    return bool(0.85 * spanned < area < 1.1 * spanned and solid.sum() > 0.65 * spanned)

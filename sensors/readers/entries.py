@@ -134,7 +134,7 @@ def list_zip(archive: zipfile.ZipFile) -> Listing:
 
 
 def _open_file(path: str | Path) -> IO[bytes]:
-    return Path(path).open("rb")
+    return open(path, "rb")  # noqa: PTH123 (making a Path takes longer than opening it)
 
 
 def _open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:
