@@ -1,5 +1,7 @@
-"""A picture of a few slides from each class of a deck."""
+"""Sheets of small labelled pictures, such as a few slides from each class of a deck."""
 
+from bisect import bisect
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -8,64 +10,63 @@ from PIL import Image, ImageDraw, ImageFont, ImageOps
 from sensors.deck import Deck
 
 COLUMNS = 12
-USUAL_SLIDES = 36
-MOST_SLIDES = 96
+USUAL_TILES = 3 * COLUMNS
+MOST_TILES = 8 * COLUMNS
 TILE = 80
 GAP = 8
-LABEL_HEIGHT = 24
+LINE = 24
+"""Pixels for a line of text."""
 LAMP_OFF, LAMP_ON = "#23282B", "#FFB940"
 PAPER, INK = "#F1EDE2", "#22201C"
 
 
 def contact_sheet(deck: Deck) -> Image.Image:
-    """Labelled slides in rows: retinas as lit lamps, drawings as ink on paper."""
-    chosen = _sample(deck)
-    rows = max(1, -(-len(chosen) // COLUMNS))
-    sheet = Image.new(
-        "RGB", (COLUMNS * (TILE + GAP) - GAP, rows * (TILE + LABEL_HEIGHT + GAP) - GAP), "white"
-    )
+    """Some slides of each class: retinas as lit lamps, drawings as ink on paper."""
+    each = USUAL_TILES // max(1, len(np.unique(deck.targets)))
+    chosen = deck.take(deck.sample(min(max(each, 1), COLUMNS))[:MOST_TILES])
+    tiles = [
+        ImageOps.colorize(enlarged(ink), LAMP_OFF, LAMP_ON)
+        if deck.are_retinas
+        else ImageOps.colorize(enlarged(ink, Image.Resampling.BICUBIC), PAPER, INK)
+        for ink in chosen.ink
+    ]
+    return sheet_of(tiles, chosen.labels)
+
+
+def enlarged(tones: np.ndarray, how: Image.Resampling = Image.Resampling.NEAREST) -> Image.Image:
+    """A square of bytes at the size of a tile."""
+    return Image.fromarray(tones).resize((TILE, TILE), how)
+
+
+def sheet_of(
+    tiles: Sequence[Image.Image], labels: Sequence[str], heading: Sequence[str] = ()
+) -> Image.Image:
+    """Tiles in rows, each above its label, under any lines of heading."""
+    font = _font()
+    across, down = TILE + GAP, TILE + LINE + GAP
+    width, start = COLUMNS * across + GAP, len(heading) * LINE + GAP * (2 if heading else 1)
+    sheet = Image.new("RGB", (width, start + -(-len(tiles) // COLUMNS) * down), "white")
     pen = ImageDraw.Draw(sheet)
-    font = _label_font()
-    for place, index in enumerate(chosen):
+    for number, line in enumerate(heading):
+        pen.text((GAP, GAP + number * LINE), _shortened(line, font, width - 2 * GAP), INK, font)
+    for place, (tile, label) in enumerate(zip(tiles, labels, strict=True)):
         row, column = divmod(place, COLUMNS)
-        left, top = column * (TILE + GAP), row * (TILE + LABEL_HEIGHT + GAP)
-        sheet.paste(_tile(deck, index), (left, top))
-        label = _shortened(deck.classes[deck.targets[index]], font)
-        pen.text((left + TILE / 2, top + TILE + 3), label, INK, font, anchor="ma")
+        left, top = GAP + column * across, start + row * down
+        sheet.paste(tile, (left, top))
+        pen.text((left + TILE / 2, top + TILE + 3), _shortened(label, font, TILE), INK, font, "ma")
     return sheet
 
 
-def _sample(deck: Deck) -> list[int]:
-    """Evenly spaced slides of each class, as decks are often sorted by size, place or writer."""
-    present = np.unique(deck.targets)[:MOST_SLIDES]
-    each = max(1, min(COLUMNS, USUAL_SLIDES // max(1, len(present))))
-    chosen: list[int] = []
-    for target in present:
-        slides = np.flatnonzero(deck.targets == target)
-        chosen += slides[
-            np.linspace(0, len(slides) - 1, min(each, len(slides)), dtype=int)
-        ].tolist()
-    return chosen
-
-
-def _tile(deck: Deck, index: int) -> Image.Image:
-    ink = Image.fromarray(deck.ink[index])
-    if deck.are_retinas:
-        return ImageOps.colorize(
-            ink.resize((TILE, TILE), Image.Resampling.NEAREST), LAMP_OFF, LAMP_ON
-        )
-    return ImageOps.colorize(ink.resize((TILE, TILE), Image.Resampling.BICUBIC), PAPER, INK)
-
-
-def _label_font() -> ImageFont.FreeTypeFont:
+def _font() -> ImageFont.FreeTypeFont:
     """Matplotlib's DejaVu Sans, which has far more alphabets than Pillow's own font."""
     from matplotlib import get_data_path
 
     return ImageFont.truetype(Path(get_data_path(), "fonts", "ttf", "DejaVuSans.ttf"), 15)
 
 
-def _shortened(label: str, font: ImageFont.FreeTypeFont) -> str:
-    text = " ".join(label.split())[:TILE]
-    while font.getlength(text) > TILE:
-        text = text.removesuffix("…")[:-1] + "…"
-    return text
+def _shortened(words: str, font: ImageFont.FreeTypeFont, width: int) -> str:
+    text = " ".join(words.split())[:width]
+    if font.getlength(text) <= width:
+        return text
+    too_many = bisect(range(len(text)), width, key=lambda kept: font.getlength(f"{text[:kept]}…"))
+    return f"{text[: too_many - 1]}…"

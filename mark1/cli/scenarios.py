@@ -54,7 +54,7 @@ def run(
     from mark1.lab.scenario import Scenario, checked_seed
 
     script = Scenario.find(scenario)
-    overrides = _single_values(script.parameters().parse(assignments or ()))
+    overrides = _single_values(script.parameters().parse(assignments)) if assignments else {}
     checked_seed(seed)
     folder = Folder(out or REPORTS / script.name)
 

@@ -106,7 +106,7 @@ class Lab:
         bars: bool = False,
     ) -> Plot:
         """Start a plot with axes named `x` and `y`; `percent` shows a y of 0.5 as 50%."""
-        plot = Plot(title, x, y, percent, log_x, log_y, bars)
+        plot = Plot(str(title), str(x), str(y), percent, log_x, log_y, bars)
         plot.current_seed = lambda: self._repeat_seed
         plot.on_change = self._observer.record
         self._record(plot)
@@ -141,7 +141,7 @@ class Lab:
 
     def measure(self, name: str, value: float, *, percent: bool = False) -> None:
         """Record a named number, once or once a repeat. Sweeps collect each name's mean."""
-        number = float(value)
+        name, number = str(name), float(value)
         measurement = self._report.measurements.setdefault(name, Measurement(name, percent))
         measurement.values.append(number)
         self._observer.record(measurement)
@@ -159,12 +159,12 @@ class Lab:
         if grade not in get_args(Grade):
             raise InputError(f"grade must be one of {', '.join(get_args(Grade))}, not {grade!r}")
         results = as_text(plain(ours)), as_text(plain(published))
-        self._record(Comparison(what, *results, grade, source, note))
+        self._record(Comparison(str(what), *results, grade, str(source), str(note)))
 
     def expect(self, met: Any, claim: str) -> None:
         """State what should be so. If it is not, the run goes on but counts as failed."""
-        if isinstance(met, str):
-            raise InputError("expect takes the condition first, then the claim in words")
+        if np.iterable(met) or callable(met):  # These would count as true, whatever they held.
+            raise InputError("expect takes one true or false value, then the claim in words")
         self._record(Expectation(str(claim), bool(met)))
 
     def _record(self, record: Record) -> None:

@@ -19,6 +19,7 @@ DASHES = ("-", "--", "-.", ":")
 HATCHES = ("", "//", "..", "xx")
 MOST_MARKERS = 16
 MOST_TICKS = 10
+MOST_LABELS = 32
 LEVEL_COLOUR = "#57534A"
 
 
@@ -38,7 +39,7 @@ def _draw(plot: Plot, figure: Figure) -> None:
         places = _numbered_x_axis(axes, xs, plot.log_x)
     draw: Callable[..., Any] = partial(_bars, count=len(curves)) if plot.bars else _line
     legend = {
-        series: draw(axes, [places[x] for x in curve.x], curve, number)
+        series: draw(axes, [places[x] for x in curve.x], _finite(curve), number)
         for number, (series, curve) in enumerate(curves.items())
     }
     for number, (label, y) in enumerate(plot.levels.items()):
@@ -47,8 +48,21 @@ def _draw(plot: Plot, figure: Figure) -> None:
     _y_axis(axes, plot)
     legend.pop("", None)
     if legend:
-        labels = [fill(label, 24, max_lines=4) for label in legend]
-        figure.legend(legend.values(), labels, loc="outside right upper", fontsize=9)
+        _legend(figure, legend)
+
+
+def _finite(curve: Curve) -> Curve:
+    """`curve` with gaps in place of infinities."""
+    return Curve(curve.x, *(np.where(np.isinf(ys), np.nan, ys).tolist() for ys in curve[1:]))
+
+
+def _legend(figure: Figure, entries: dict[str, Any]) -> None:
+    labels = [fill(label, 24, max_lines=4) for label in entries][:MOST_LABELS]
+    title = f"{len(labels)} of {len(entries)}" if len(labels) < len(entries) else None
+    handles = list(entries.values())[:MOST_LABELS]
+    legend = figure.legend(handles, labels, loc="outside right upper", fontsize=9, title=title)
+    needed = legend.get_window_extent().height / figure.dpi + 0.2
+    figure.set_figheight(max(figure.get_figheight(), round(needed, 1)))
 
 
 def _named_x_axis(axes: Axes, xs: list[Any]) -> dict[Any, float]:

@@ -77,9 +77,9 @@ def png_bytes(image: Image) -> bytes:
 @contextmanager
 def _figure(size: Size, dpi: int, style: dict[str, Any]) -> Iterator[Figure]:
     import matplotlib.style
-    from cycler import cycler
     from matplotlib.backends.backend_agg import FigureCanvasAgg
     from matplotlib.figure import Figure
+    from matplotlib.rcsetup import cycler
 
     ours = {**STYLE, "axes.prop_cycle": cycler(color=COLOURS), **style}
     with _one_at_a_time, matplotlib.style.context(["default", ours]), warnings.catch_warnings():

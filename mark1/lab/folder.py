@@ -49,7 +49,7 @@ class Folder:
 
     def add(self, title: str, contents: dict[str, bytes]) -> None:
         """Add a file of each {extension: content}, with a free name made from `title`."""
-        slug = "-".join(re.findall(r"\w+", title.casefold()))[:50].strip("-") or "untitled"
+        slug = "-".join(re.findall(r"\w+", str(title).casefold()))[:50].strip("-") or "untitled"
         stem, number = slug, 1
         while _WINDOWS_DEVICE.fullmatch(stem) or self._taken & {f"{stem}.{e}" for e in contents}:
             number += 1

@@ -63,6 +63,8 @@ class Parameters:
         return any(map(_is_sequence, _alternatives(self._kind(name))))
 
     def _check_name(self, name: str) -> None:
+        if name == "seed":
+            raise InputError("the seed is not a parameter; give --seed, or --seeds for a sweep")
         if name not in self.defaults:
             known = " ".join(f"{key}={as_typed(value)}" for key, value in self.defaults.items())
             raise InputError(

@@ -60,7 +60,7 @@ class Plot:
 
     def level(self, y: float, label: str) -> None:
         """Draw a line across the plot, as for chance or a published result."""
-        self.levels[label] = float(y)
+        self.levels[str(label)] = float(y)
         self.on_change(self)
 
     def mean(self, x: Any, series: Any = "") -> float:

@@ -10,7 +10,7 @@ import numpy as np
 
 from mark1.lab.parameters import as_typed
 from mark1.lab.plot import Plot, Point
-from mark1.lab.records import Cell, Note, Table, plain
+from mark1.lab.records import Cell, Expectation, Note, Table, plain
 
 if TYPE_CHECKING:
     from mark1.lab.report import Report
@@ -41,15 +41,11 @@ class Sweep:
         rows = []
         for job, outcome in self._runs:
             given = {name: _cell(value) for name, value in job.parameters.items()}
-            ending = {"passed": None if outcome.error else not outcome.failures}
-            groups = (
-                given,
-                {"seed": job.seed},
-                self._means(outcome),
-                ending,
-                {"error": outcome.error},
-            )
-            rows.append(_joined(*groups))
+            ending = {
+                "passed": None if outcome.error else not outcome.failures,
+                "error": outcome.error,
+            }
+            rows.append(_joined(given, {"seed": job.seed}, self._means(outcome), last=ending))
         return rows
 
     @property
@@ -69,6 +65,8 @@ class Sweep:
         report = first.script.new_report(first.parameters | varied, None)
         report.seeds = list(dict.fromkeys(job.seed for job, _ in self._runs))
         report.records.append(Note(f"This is a sweep of {self.verdict}."))
+        if self.errors:
+            report.records.append(Expectation("Every run ends without an error", met=False))
         report.records += map(self._plot, self._percent)
         if self._percent:
             report.records.append(self.summary)
@@ -89,7 +87,7 @@ class Sweep:
                     deviation = np.std(values, ddof=1) if len(values) > 1 else None
                     figures = {"mean": np.mean(values), "deviation": deviation, "runs": len(values)}
                 given = dict(zip(self._varied, setting, strict=True))
-                rows.append(_joined({"measurement": name}, given, figures))
+                rows.append(_joined({"measurement": name}, given, last=figures))
         return Table.of("Summary", rows)
 
     @property
@@ -136,15 +134,15 @@ def _setting(job: Job, names: list[str]) -> str:
     return " ".join(f"{name}={as_typed(job.parameters[name])}" for name in names)
 
 
-def _joined(*groups: dict[str, Any]) -> dict[str, Cell]:
-    """One row of several groups of columns. A name that is taken gains an underscore."""
-    row: dict[str, Cell] = {}
+def _joined(*groups: dict[str, Any], last: dict[str, Any]) -> dict[str, Any]:
+    """One row of several groups of columns. A script's name that is taken gains an underscore."""
+    row: dict[str, Any] = {}
     for group in groups:
         for name, value in group.items():
-            while name in row:
+            while name in row or name in last:
                 name += "_"
-            row[name] = plain(value)
-    return row
+            row[name] = value
+    return row | last
 
 
 def _is_geometric(values: list[float]) -> bool:

@@ -2,22 +2,18 @@
 
 from __future__ import annotations
 
-import hashlib
 import itertools
 import os
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
-from pathlib import Path
+from contextlib import closing
 from typing import Any
 
-import msgspec
-
-from mark1.files import replacing
-from mark1.lab.folder import Folder, as_json, make_folder
+from mark1.lab.folder import Folder, as_json
 from mark1.lab.parameters import Parameters
 from mark1.lab.scenario import Scenario, Source, checked_seed
+from mark1.lab.shelf import Shelf
 from mark1.lab.sweep_summary import Sweep
-from mark1.lab.workers import Job, Outcome, run_jobs
+from mark1.lab.workers import Job, run_jobs
 from sensors.errors import InputError
 
 MAX_RUNS = 100_000
@@ -50,18 +46,20 @@ def sweep(
     planned = _plan(
         script, parameters, values, seeds if isinstance(seeds, Iterable) else range(seeds)
     )
-    if out is not None:
-        Folder(out)  # Refuses a folder that cannot be used, before any work is done.
-    shelf = _Shelf(out)
-    outcomes = {place: kept for place, job in enumerate(planned) if (kept := shelf.get(job))}
+    shelf = None if out is None else Shelf(Folder(out).path / "runs", script)
+    outcomes = {
+        place: kept for place, job in enumerate(planned) if (kept := shelf and shelf.get(job))
+    }
     resumed = len(outcomes)
     waiting = {place: job for place, job in enumerate(planned) if place not in outcomes}
     tell = progress or (lambda done, total: None)
     tell(resumed, len(planned))
-    for place, outcome in run_jobs(waiting, jobs, scheduler):
-        shelf.put(planned[place], outcome)
-        outcomes[place] = outcome
-        tell(len(outcomes), len(planned))
+    with closing(run_jobs(waiting, jobs, scheduler)) as ended:
+        for place, outcome in ended:
+            if shelf:
+                shelf.put(planned[place], outcome)
+            outcomes[place] = outcome
+            tell(len(outcomes), len(planned))
     result = Sweep(values, [(job, outcomes[place]) for place, job in enumerate(planned)], resumed)
     if out is not None:
         result.report.save(out)
@@ -98,30 +96,3 @@ def _plan(
     if len(planned) > MAX_RUNS:
         raise InputError(f"a sweep may have at most {MAX_RUNS:,} runs")
     return planned
-
-
-class _Shelf:
-    """Finished runs, one a file, named by a digest of all that decided the result."""
-
-    def __init__(self, out: str | os.PathLike[str] | None) -> None:
-        self._folder = None if out is None else Path(out).expanduser() / "runs"
-
-    def get(self, job: Job) -> Outcome | None:
-        if self._folder:
-            with suppress(OSError, msgspec.DecodeError):
-                return msgspec.msgpack.decode(
-                    (self._folder / _name(job)).read_bytes(), type=Outcome
-                )
-        return None
-
-    def put(self, job: Job, outcome: Outcome) -> None:
-        """Keep a run, unless it ended in an error and should be tried again."""
-        if self._folder and not outcome.error:
-            make_folder(self._folder)
-            with replacing(self._folder / _name(job)) as file:
-                file.write(msgspec.msgpack.encode(outcome))  # Unlike JSON, this keeps inf and NaN.
-
-
-def _name(job: Job) -> str:
-    identity = repr((job.fingerprint, job.seed)).encode() + as_json(job.parameters)
-    return f"{hashlib.sha256(identity).hexdigest()[:32]}.msgpack"

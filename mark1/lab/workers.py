@@ -1,7 +1,8 @@
 """Doing a sweep's runs in other processes: here with joblib, or on a Dask cluster."""
 
 import os
-from collections.abc import Iterator
+import warnings
+from collections.abc import Generator, Iterator
 from concurrent.futures.process import BrokenProcessPool
 from typing import Any, NamedTuple
 
@@ -36,7 +37,7 @@ _CRASHED = Outcome(error="the process doing this run died, perhaps for lack of m
 
 def run_jobs(
     jobs: dict[int, Job], at_once: int | None, scheduler: str | None
-) -> Iterator[tuple[int, Outcome]]:
+) -> Generator[tuple[int, Outcome]]:
     """Each job's number and outcome, as it ends. A job that crashes takes no other with it."""
     if at_once is not None and (at_once < 1 or scheduler):
         reason = "a Dask cluster sets its own" if scheduler else f"it cannot be {at_once}"
@@ -72,8 +73,9 @@ def _on_cores(jobs: dict[int, Job], at_once: int | None) -> Iterator[tuple[int, 
             initializer=os.chdir,  # Workers are reused, but only while this argument is the same.
             initargs=(os.getcwd(),),  # noqa: PTH109
         )
+        outcomes = parallel(joblib.delayed(_do)(*job) for job in batch.items())
         try:
-            for number, outcome in parallel(joblib.delayed(_do)(*job) for job in batch.items()):
+            for number, outcome in outcomes:
                 del waiting[number]
                 yield number, outcome
         except BrokenProcessPool:
@@ -83,6 +85,9 @@ def _on_cores(jobs: dict[int, Job], at_once: int | None) -> Iterator[tuple[int, 
             for number in batch:
                 del waiting[number]
                 yield number, _CRASHED
+        finally:
+            with warnings.catch_warnings(action="ignore"):  # Ctrl-C abandons runs on purpose.
+                outcomes.close()
         suspects = max(0, suspects - 1)
 
 
