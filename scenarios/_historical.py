@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
+
+from mark1 import Training
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -24,11 +25,13 @@ def learning_curve(
     lab: Lab, machine: Machine, deck: Deck, test: Deck, stages: Sequence[int]
 ) -> list[float]:
     """Show the deck's slides once each, testing when the count reaches each of `stages`."""
+    twin = machine.copy()  # It repeats the run with pauses, so that a watcher sees it unbroken.
+    lab.train(machine, deck, epochs=1)
+    training = Training(twin, deck, epochs=1)
     scores = []
-    for start, stop in pairwise([0, *stages]):
-        if stop > start:
-            lab.train(machine, deck.take(slice(start, stop)), epochs=1)
-        scores.append(machine.evaluate(test).accuracy)
+    for stage in stages:
+        training.advance(stage - training.shown)
+        scores.append(twin.evaluate(test).accuracy)
     return scores
 
 

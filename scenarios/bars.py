@@ -18,8 +18,8 @@ RULES = {
     "error-correcting, alpha": ("error_correcting", "alpha"),
     "error-correcting, gamma": ("error_correcting", "gamma"),
 }
-SIZES = (10, 20, 50, 100, 200, 500, 1000)
-BIASES = (0.5, 0.55, 0.6, 0.65, 0.7, 0.8)
+SIZES = (1000, 500, 200, 100, 50, 20, 10)
+BIASES = (0.8, 0.7, 0.65, 0.6, 0.55, 0.5)
 
 
 def run(lab: Lab, slides: int = 400, repeats: int = 16) -> None:
@@ -55,9 +55,10 @@ def run(lab: Lab, slides: int = 400, repeats: int = 16) -> None:
         percent=True,
     )
     for rule in RULES:
-        lab.say(f"Training is {rule}: first with more and more A-units, then with a biased deck.")
         for seed in lab.seeds(repeats):
+            lab.say(f"Training is {rule}, and both kinds of bar come equally often.")
             by_size.add(SIZES, [score(rule, units, 0.5, seed) for units in SIZES], rule)
+            lab.say(f"Training is {rule}, but now most bars are horizontal.")
             by_bias.add(BIASES, [score(rule, 500, bias, seed) for bias in BIASES], rule)
         lab.measure(f"{rule}, 100 units", by_size.mean(100, rule), percent=True)
 

@@ -28,9 +28,9 @@ def run(lab: Lab, units: int = 512, repeats: int = 10) -> None:
             for share in LOSSES:
                 machine = whole.copy()
                 machine.adjust(failed_units=share)
-                score = machine.evaluate(deck).accuracy
-                damaged.add(share, score, name)
-                lab.say(f"Without {share:.0%} of its A-units it gets {score:.0%}. It tries again.")
+                damaged.add(share, machine.evaluate(deck).accuracy, name)
+                if share in (0.5, 0.9):
+                    lab.say(f"Without {share:.0%} of its A-units, it takes up {name} again.")
                 lab.train(machine, deck, epochs=30)
                 retrained.add(share, machine.evaluate(deck).accuracy, name)
     lab.slides(deck, "The letters")

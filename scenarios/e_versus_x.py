@@ -10,7 +10,7 @@ from scenarios._historical import PRINCIPLES, show_votes
 from sensors.figures import printed_letters
 
 NOISES = (0, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5)
-LESSONS = (4, 10, 20, 60, 200, 600)
+LESSONS = (600, 200, 60, 20, 10, 4)
 MOVES = {
     "turned to any angle": (0, 180),
     "shifted up to 3": (3, 0),
@@ -61,7 +61,7 @@ def with_movement(lab: Lab, units: int, repeats: int) -> None:
     curve = lab.plot(
         "Movement", x="different slides taught", y="test slides right", percent=True, log_x=True
     )
-    trained = {}
+    trained: dict[str, Machine] = {}
     for name, (shift, turn) in MOVES.items():
         lab.say(f"Now the letters are {name}.")
         for seed in lab.seeds(repeats):
@@ -71,7 +71,7 @@ def with_movement(lab: Lab, units: int, repeats: int) -> None:
                 machine = Machine.from_preset("1960", "EX", units=units, seed=seed)
                 lab.train(machine, deck.take(slice(slides)), epochs=20)
                 curve.add(slides, machine.evaluate(test).accuracy, name)
-        trained[name.replace(", ", ",\n")] = machine
+                trained.setdefault(name.replace(", ", ",\n"), machine)
     lab.slides(deck, "Letters shifted and turned")
     show_votes(lab, "What it learned, traced back to the retina", trained, "X")
 

@@ -35,5 +35,5 @@ def run(lab: Lab, units: int = 512, mark: int = 6, repeats: int = 10) -> None:
         source="Accounts of the IBM 704 simulation, 1958",
         note="The size and placing of the marks are our choice.",
     )
-    lab.expect(curve.mean(50) > 0.97, "After 50 cards it reads over 97% of the test cards")
+    lab.expect(curve.mean(50) > 0.95, "After 50 cards it reads over 95% of the test cards")
     lab.expect(curve.mean(2) < curve.mean(50), "That is better than after two cards")

@@ -11,7 +11,12 @@ from mark1 import Machine
 from mark1.lab import Lab
 from sensors import Deck
 
-WIRINGS = {"photocells alone": (1, 0), "2 wires": (1, 1), "4 wires": (2, 2), "6 wires": (3, 3)}
+WIRINGS = {
+    "photocells alone": (1, 0),
+    "2 wires a unit": (1, 1),
+    "4 wires a unit": (2, 2),
+    "6 wires a unit": (3, 3),
+}
 """Excitatory and inhibitory wires. A unit with one wire only repeats its photocell."""
 STRIPES = range(1, 8)
 
@@ -23,9 +28,10 @@ def run(lab: Lab, units: int = 2048, passes: int = 300, repeats: int = 4) -> Non
     solved = dict.fromkeys(((name, stripes) for name in WIRINGS for stripes in STRIPES), 0)
 
     for name, stripes in solved:
-        lab.say(f"Odd or even? Stripes: {stripes}. Each A-unit: {name}.")
         deck = parity_deck(stripes)
         excitatory, inhibitory = WIRINGS[name]
+        if stripes > 1 and stripes - excitatory - inhibitory in (0, 1):
+            lab.say(f"Of {stripes} stripes, is an odd or an even number lit? It tries with {name}.")
         for seed in lab.seeds(repeats):
             machine = Machine.from_preset(
                 "1960",
@@ -56,8 +62,8 @@ def run(lab: Lab, units: int = 2048, passes: int = 300, repeats: int = 4) -> Non
         source="Minsky and Papert, Perceptrons, 1969",
     )
     lab.expect(not solved["photocells alone", 2], "XOR is never learned from photocells alone")
-    lab.expect(solved["2 wires", 2] == repeats, "A-units of two wires always learn XOR")
-    lab.expect(solved["4 wires", 4] == repeats, "A-units of four wires learn four stripes")
+    lab.expect(solved["2 wires a unit", 2] == repeats, "A-units of two wires always learn XOR")
+    lab.expect(solved["4 wires a unit", 4] == repeats, "A-units of four wires learn four stripes")
     lab.expect(
         all(most[name] <= sum(wires) for name, wires in WIRINGS.items()),
         "No machine solves more stripes than its A-units have wires",

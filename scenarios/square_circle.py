@@ -66,7 +66,7 @@ def run(lab: Lab, shift: float = 3.0, repeats: int = 6) -> None:
     forced, correcting = final.mean(500, FORCED), final.mean(500, CORRECTING)
     lab.compare(
         "500 A-units, 10,000 slides",
-        ours=f"{forced:.1%} by {FORCED}; {correcting:.2%} by {CORRECTING}",
+        ours=f"{forced:.1%} by {FORCED}; {correcting:.1%} by {CORRECTING}",
         published="99.8%, in theory",
         grade="documented",
         source=f"{PAPER}, Figure 11",

@@ -10,7 +10,7 @@ from mark1 import Machine
 from mark1.lab import Lab
 from sensors.figures import printed_letters
 
-SHARES = (0, 0.1, 0.2, 0.3, 0.4, 0.6, 0.8)
+SHARES = (0.8, 0.6, 0.4, 0.3, 0.2, 0.1, 0)
 FAULTS: dict[str, tuple[str, tuple[float, ...], tuple[str, ...]]] = {
     "Photocells": (
         "strength of the fault, from 0 to 1",
@@ -24,13 +24,13 @@ FAULTS: dict[str, tuple[str, tuple[float, ...], tuple[str, ...]]] = {
     ),
     "Potentiometers and R-units": (
         "positions; one reinforcement turns a motor 32",
-        (0, 16, 64, 256, 1024),
+        (1024, 256, 64, 16, 0),
         ("backlash", "wiper_noise", "dead_zone"),
     ),
-    "Leaking values": ("share lost with each slide", (0, 0.001, 0.003, 0.01, 0.03), ("decay",)),
+    "Leaking values": ("share lost with each slide", (0.03, 0.01, 0.003, 0.001, 0), ("decay",)),
     "Short travel": ("positions from the middle to a stop", (16, 32, 64, 128, 256, 512), ("stop",)),
 }
-"""For each plot: what its x axis measures, the amounts to try, and the settings."""
+"""For each plot: what its x axis measures, the amounts to try (worst first), and the settings."""
 
 
 def run(lab: Lab, passes: int = 5, repeats: int = 4) -> None:
@@ -49,12 +49,13 @@ def run(lab: Lab, passes: int = 5, repeats: int = 4) -> None:
 
     curves = {}
     for title, (measure, amounts, settings) in FAULTS.items():
-        wide = max(amounts) > 20 * sorted(amounts)[1]
-        curve = lab.plot(title, x=measure, y="slides read rightly", percent=True, log_x=wide)
+        curve = lab.plot(
+            title, x=measure, y="slides read rightly", percent=True, log_x=amounts != SHARES
+        )
         for setting in settings:
             curves[setting] = curve
+            lab.say(f"The same lesson with {setting} = {amounts[0]}, and then with less wear.")
             for amount in amounts:
-                lab.say(f"The same lesson with {setting} = {amount}.")
                 for seed in lab.seeds(repeats):
                     curve.add(amount, score(seed, **{setting: amount}), setting)
 
