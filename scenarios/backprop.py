@@ -20,6 +20,7 @@ def run(
     xor = gate("XOR")
     lab.say("A hidden layer bends the boundary round the corners of XOR.")
     shown = lab.fit(Network((8,), rate=0.5, epochs=2000, tolerance=0.02, seed=lab.seed), *xor)
+    lab.say("Some random starts get stuck. How many succeed?")
     success = lab.plot("Starts that learn XOR", "hidden units", "share", percent=True, bars=True)
     for activation, width, biases in product(ACTIVATIONS, widths, (True, False)):
         solved = [

@@ -88,7 +88,7 @@ def as_labels(labels: ArrayLike | None, count: int) -> NDArray[Any]:
     try:
         given = np.asarray(labels)
         if given.dtype == object:
-            given = np.array(np.where(given == given, given, None).tolist())  # NaN is no label.
+            given = np.array(given.tolist()) if (given == given).all() else given  # NaN ≠ NaN
     except ValueError as error:
         raise InputError("the labels must be one list, or rows of one length") from error
     if given.ndim == 2 and given.shape[1] == 1:

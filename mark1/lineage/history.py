@@ -88,7 +88,7 @@ class History:
     def highlights(self, count: int) -> list[int]:
         """Up to `count` step counts from 0 to the last, closest early on, when most changes."""
         ranks = np.arange(min(count, len(self) + 1))
-        beyond = np.geomspace(1, len(self) + 2 - len(ranks), len(ranks)) - 1
+        beyond = np.linspace(0, 1, len(ranks)) ** 3 * (len(self) + 1 - len(ranks))
         return (ranks + beyond.round().astype(int)).tolist()
 
     def keep(self, checkpoint: Checkpoint) -> None:

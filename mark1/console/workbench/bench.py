@@ -1,6 +1,7 @@
 """What is on the workbench and what it is doing. Nothing here draws."""
 
 import math
+from bisect import bisect_left
 from dataclasses import replace
 from functools import partial
 from itertools import combinations
@@ -139,16 +140,21 @@ class Bench:
 
     @property
     def playing(self) -> bool:
+        """Whether a scenario must wait: its learner is being replayed, or is paused part-way."""
         return bool(self._moments)
 
     def run_or_pause(self) -> None:
-        self.running = bool(self.trial) and not (self.running or self.playing)
-        self._moments, self._owed = [], 1.0
-        if self.running and self.trial and self.trial.model.done:
+        self.running, self._owed = bool(self.trial) and not self.running, 1.0
+        if not self.running or not self.trial:
+            return
+        if self.playing:
+            place = bisect_left(self._moments, self.trial.model.steps)
+            self._played = REPLAY_SECONDS * place / len(self._moments)
+        elif self.trial.model.done:
             self.trial.seek(0)
 
     def seek(self, steps: int) -> None:
-        self.running, self._moments = False, []
+        self.running = False
         if self.trial and self.ready:
             self.trial.seek(steps)
 
@@ -167,7 +173,7 @@ class Bench:
             return False
         if not sheet.is_curve and len(np.unique(sheet.kinds)) < 2:
             return False
-        self.sheet, self.recipe, self.running = sheet, self.recipe.describing(learner), False
+        self.sheet, self.recipe, self.running = sheet, self.recipe.describing(learner), True
         self._begin(learner.at(0))
         self._compiled[type(learner)] = True
         self._moments, self._played = learner.history.highlights(_REPLAY_MOMENTS), 0.0
@@ -176,20 +182,18 @@ class Bench:
     def update(self, seconds: float) -> bool:
         """Let time pass; return whether anything is moving."""
         trial = self.trial
-        if not trial or not self.ready:
+        if not (trial and self.ready and self.running):
             return False
         if self.playing:
             self._played += seconds
             moment = int(self._played / REPLAY_SECONDS * len(self._moments))
             trial.seek(self._moments[min(moment, len(self._moments) - 1)])
             if self._played >= REPLAY_SECONDS + LINGER_SECONDS:
-                self._moments = []
-        elif self.running:
+                self._moments, self.running = [], False
+        else:
             due, self._owed = divmod(self._owed + seconds * SPEEDS[self.speed], 1)
             trial.seek(trial.model.steps + int(due))
             self.running = not trial.model.done
-        else:
-            return False
         return True
 
     def _built_in(self, name: str) -> Sheet:
@@ -200,6 +204,7 @@ class Bench:
         return Sheet.of(title, *points, is_curve=are_measurements(points.labels))
 
     def _restart(self, new_pace: bool = False) -> None:
+        self.running &= not self.playing
         self._moments, self.trial, self.problem = [], None, self._problem()
         if self.problem:
             self.running = False

@@ -33,7 +33,7 @@ class Diagram:
         """Where each unit is. A single layer has one more input, which is always 1."""
         layers = trial.model.layers
         counts = [trial.sheet.width + (len(layers) == 1), *(len(layer.biases) for layer in layers)]
-        room = self.grid.inset(self.room, 66, 0)
+        _, room, _ = self.grid.columns(self.room, 66, None, 66 if counts[-1] == 1 else 120, gap=0)
         columns = []
         for x, count in zip(np.linspace(room.left, room.right, len(counts)), counts, strict=True):
             shown = min(count, MOST_UNITS)

@@ -53,15 +53,6 @@ def marker(kind: int, radius: int) -> Surface:
     return pygame.transform.smoothscale(picture, (big, big))
 
 
-def stroke(canvas: Canvas, points: Floats, colour: p.Colour, width: float) -> None:
-    """A smooth line through many close points, as hairlines side by side."""
-    along = np.gradient(points, axis=0)
-    normals = along[:, ::-1] * (1, -1) / (np.hypot(*along.T)[:, None] + 1e-9)
-    reach = max(width * canvas.grid.scale - 1.3, 0) / 2
-    for offset in np.linspace(-reach, reach, int(4 * reach) + 2):
-        pygame.draw.aalines(canvas.surface, colour, False, (points + offset * normals).tolist())
-
-
 class Plane:
     """Draws on paper in `rect`, and turns the pointer's place into a point's."""
 
@@ -87,7 +78,7 @@ class Plane:
         self._rule(canvas, sheet)
         canvas.surface.set_clip(self.ruled)
         for line in lines:
-            stroke(canvas, line, p.INK, 2)
+            canvas.line(line, p.INK, 2)
         radius, centres = _radius(sheet), self.pixels(sheet, sheet.places)
         marks = [marker(kind, self.grid(radius)) for kind in range(len(sheet.classes) or 1)]
         corners = (centres - marks[0].width / 2).round().tolist()
@@ -124,13 +115,13 @@ class Plane:
         across = np.linspace(sheet.low[0], sheet.high[0], 2 * SAMPLES)
         reach = sheet.high[1] - sheet.low[1]
         up = trial.model.output(across).clip(sheet.low[1] - reach, sheet.high[1] + reach)
-        stroke(canvas, self.pixels(sheet, np.column_stack([across, up])), p.AMBER_INK, 2.5)
+        canvas.line(self.pixels(sheet, np.column_stack([across, up])), p.AMBER_INK, 2.5)
 
     def _draw_sights(self, canvas: Canvas, centre: list[float], radius: float) -> None:
         """Four ticks round the example of the last step."""
         for turn in map(bearing, range(0, 360, 90)):
             ends = [turn * self.grid(radius * 1.5 + reach) + centre for reach in (3, 11)]
-            stroke(canvas, np.array(ends).round(), p.INK, 2)
+            canvas.line(np.array(ends).round(), p.INK, 2)
 
     def _rule(self, canvas: Canvas, sheet: Sheet) -> None:
         grid, ruled = self.grid, self.ruled

@@ -81,7 +81,7 @@ def _state(bench: Bench, trial: Trial) -> str:
     if not bench.ready:
         return "warming"
     if outcome is None:
-        return "learning" if bench.running or bench.playing else "waiting"
+        return "learning" if bench.running else "waiting"
     if family in ("neuron", "hebb"):
         return "shown_all"
     if family in ("random", "grid"):

@@ -33,6 +33,7 @@ class Workbench(View):
         self._setting_up = SettingUp(self.bench)
         self._built_for: object = None
         self._dragged: int | None = None
+        self._grasped = self.bench.sheet
         self._unit: Unit | None = None
         self._pictures: dict[Position, tuple[object, Surface]] = {}
         self._turn = 0
@@ -95,14 +96,15 @@ class Workbench(View):
             # While the model runs these take turns, which keeps the boundary's motion smooth.
             self._turn = (self._turn + 1) % len(details)
             for turn, (rect, draw) in enumerate(details):
-                waits = (bench.running or bench.playing) and turn != self._turn
+                waits = bench.running and turn != self._turn
                 self._paint(canvas, rect, (*state, unit), draw, waits)
             readouts.draw_status(canvas, self._status, bench, trial)
         else:
             room = canvas.grid.inset(self.diagram.rect, 40, 10)
             canvas.paragraph(room, bench.problem, 16, p.AMBER, "centre")
         self._setting_up.draw(canvas)
-        canvas.text(self._speed, self.words("workbench.speed", value=SPEEDS[bench.speed]), 12.5)
+        pace = "workbench.replay" if bench.playing else "workbench.speed"
+        canvas.text(self._speed, self.words(pace, value=SPEEDS[bench.speed]), 12.5)
 
     def keys(self) -> list[Key]:
         bench = self.bench
@@ -146,13 +148,11 @@ class Workbench(View):
                 cell,
                 f"workbench.pen{pen}",
                 partial(setattr, self, "pen", pen),
-                text=pens[pen] if len(pens) <= 4 else "",
+                text="",
                 tip=self.words("workbench.pen_tip", name=pens[pen]),
                 lit=partial(self._holds, pen),
             )
-            mark = marker(pen, grid(5.5))
-            centre = (cell.left + grid(14), cell.centery) if len(pens) <= 4 else cell.center
-            control.draw = partial(_draw_pen, control.draw, mark, mark.get_rect(center=centre))
+            control.draw = partial(self._draw_pen, cell, pen, pens[pen] if len(pens) <= 4 else "")
         pick = partial(setattr, self, "pen", ERASER)
         controls.button(eraser, "workbench.eraser", pick, lit=partial(self._holds, ERASER))
 
@@ -162,7 +162,7 @@ class Workbench(View):
         run, step, back, rewind = (grid.inset(cell, 0, 5) for cell in cells)
 
         def verb() -> str:
-            return "pause" if bench.running or bench.playing else "run"
+            return "pause" if bench.running else "run"
 
         def has_steps() -> bool:
             return bool(bench.trial and bench.trial.model.steps)
@@ -199,6 +199,12 @@ class Workbench(View):
 
     def _draw_errors(self, canvas: Canvas, trial: Trial) -> None:
         self._ruled = readouts.draw_errors(canvas, self._errors, trial, self.words)
+
+    def _draw_pen(self, cell: Rect, pen: int, name: str, canvas: Canvas) -> None:
+        grid, mark = canvas.grid, marker(pen, canvas.grid(5.5))
+        place, caption = grid.columns(grid.inset(cell, 3, 0), 22, None, gap=0)
+        canvas.surface.blit(mark, mark.get_rect(center=place.center if name else cell.center))
+        canvas.text(caption, name, 12.5, p.INK if self._holds(pen) else p.CREAM, "centre", "bold")
 
     def _holds(self, pen: int) -> bool:
         return self.pen == pen
@@ -251,8 +257,3 @@ class Workbench(View):
             place = units.index(self._unit) if self._unit in units else 0
             self._unit = units[(place + sum(ARROWS[event.key])) % len(units)]
         return event.key in ARROWS
-
-
-def _draw_pen(caption: Any, mark: Surface, place: Rect, canvas: Canvas) -> None:
-    caption(canvas)
-    canvas.surface.blit(mark, place)
