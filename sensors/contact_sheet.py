@@ -68,5 +68,5 @@ def _shortened(words: str, font: ImageFont.FreeTypeFont, width: int) -> str:
     text = " ".join(words.split())[:width]
     if font.getlength(text) <= width:
         return text
-    too_many = bisect(range(len(text)), width, key=lambda kept: font.getlength(f"{text[:kept]}…"))
-    return f"{text[: too_many - 1]}…"
+    cuts = [f"{text[:kept]}…" for kept in range(len(text))]
+    return cuts[bisect(cuts, float(width), key=font.getlength) - 1]

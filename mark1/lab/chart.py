@@ -67,7 +67,8 @@ def _legend(figure: Figure, entries: dict[str, Any]) -> None:
 
 def _named_x_axis(axes: Axes, xs: list[Any]) -> dict[Any, float]:
     names = [fill(as_text(x), max(10, 56 // len(xs)), max_lines=3) for x in xs]
-    axes.set_xticks(range(len(xs)), names)
+    every = 1 + len(xs) // MOST_LABELS
+    axes.set_xticks(range(0, len(xs), every), names[::every])
     if sum(max(map(len, name.splitlines()), default=0) + 1 for name in names) > 64:
         axes.tick_params("x", labelrotation=90)
     return {x: place for place, x in enumerate(xs)}

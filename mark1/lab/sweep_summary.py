@@ -123,6 +123,8 @@ class Sweep:
             at = job.parameters.get(x, job.seed)
             place: Any = plain(at) if numeric else as_typed(at)
             plot.points.append(Point(_setting(job, others), place, value, job.seed))
+        if not self._varied:
+            plot.level(sum(point.y for point in plot.points) / len(plot.points), "mean")
         return plot
 
 

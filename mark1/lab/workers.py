@@ -1,9 +1,12 @@
 """Doing a sweep's runs in other processes: here with joblib, or on a Dask cluster."""
 
 import os
+import threading
+import time
 import warnings
 from collections.abc import Generator, Iterator
 from concurrent.futures.process import BrokenProcessPool
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import msgspec
@@ -70,8 +73,8 @@ def _on_cores(jobs: dict[int, Job], at_once: int | None) -> Iterator[tuple[int, 
             batch_size=1,
             backend="loky",
             return_as="generator_unordered",
-            initializer=os.chdir,  # Workers are reused, but only while this argument is the same.
-            initargs=(os.getcwd(),),  # noqa: PTH109
+            initializer=_start_worker,  # Workers are reused only while its arguments stay the same.
+            initargs=(Path.cwd(), os.getpid()),
         )
         outcomes = parallel(joblib.delayed(_do)(*job) for job in batch.items())
         try:
@@ -89,6 +92,19 @@ def _on_cores(jobs: dict[int, Job], at_once: int | None) -> Iterator[tuple[int, 
             with warnings.catch_warnings(action="ignore"):  # Ctrl-C abandons runs on purpose.
                 outcomes.close()
         suspects = max(0, suspects - 1)
+
+
+def _start_worker(folder: Path, parent: int) -> None:
+    """Work in the caller's folder, and end if the caller is killed."""
+
+    def follow_parent() -> None:
+        while os.getppid() == parent:
+            time.sleep(1)
+        os._exit(1)
+
+    os.chdir(folder)
+    if os.name == "posix":  # Elsewhere an orphan keeps its parent's number, and ends when idle.
+        threading.Thread(target=follow_parent, daemon=True).start()
 
 
 def _on_cluster(jobs: dict[int, Job], scheduler: str) -> Iterator[tuple[int, Outcome]]:
