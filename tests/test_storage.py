@@ -144,6 +144,10 @@ def test_a_full_disk_leaves_the_earlier_file_whole(tmp_path, monkeypatch):
 def test_a_kill_during_a_save_leaves_the_earlier_file_whole(tmp_path):
     path = tmp_path / "m.mark1"
     path.write_bytes(b"earlier")
-    script = "import os, sys, mark1; os.fsync = lambda _: os._exit(9); mark1.load('shapes').save(sys.argv[1])"
+    script = (
+        "import os, sys, mark1\n"
+        "os.fsync = lambda _: os._exit(9)\n"
+        "mark1.load('shapes').save(sys.argv[1])"
+    )
     assert subprocess.run([sys.executable, "-c", script, path]).returncode == 9
     assert path.read_bytes() == b"earlier"

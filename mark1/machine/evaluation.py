@@ -119,7 +119,7 @@ def answer_retina(machine: Machine, cells: NDArray[np.bool_]) -> Showing:
 
 
 def _jitters(machine: Machine, deck: Deck) -> list[Jitter]:
-    """The jitter of each look at a slide. The first look is straight, and a retina gets only that."""
+    """Each look's jitter. The first look is straight, and a retina gets only that one."""
     if deck.are_retinas or machine.jitter == NO_JITTER:
         return [NO_JITTER]
     return [NO_JITTER] + [machine.jitter.times(_GLANCE)] * (machine.settings.looks - 1)

@@ -162,7 +162,7 @@ PRESETS = {
     ),
     "modern": Settings(),
     "large": Settings(
-        units=65_000, excitatory=4, inhibitory=4, threshold=3, window=8, effort=150.0
+        units=131_072, excitatory=4, inhibitory=4, threshold=3, window=8, effort=170.0, looks=24
     ),
 }
 

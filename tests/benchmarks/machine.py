@@ -28,13 +28,16 @@ def best_time(work, repeats):
     return min(times), result
 
 
-def row(work, ours, peer, result, target):
-    print(f"| {work} | {ours} | {peer} | {result} | {target} |", flush=True)
+def row(*cells):
+    print("|", " | ".join(cells), "|", flush=True)
 
 
 def race(work, ours, peer, target, accuracies=("", "")):
     unit, scale = ("s", 1) if peer > 0.5 else ("ms", 1e3) if peer > 0.005 else ("µs", 1e6)
-    times = [f"{t * scale:,.3g} {unit}{a}" for t, a in zip((ours, peer), accuracies, strict=True)]
+    times = [
+        f"{float(f'{t * scale:.3g}'):,g} {unit}{a}"
+        for t, a in zip((ours, peer), accuracies, strict=True)
+    ]
     row(work, *times, f"{peer / ours:.1f}×", f"{target}×")
 
 

@@ -124,7 +124,7 @@ def test_ctrl_c_keeps_what_was_learned_beside_a_finished_machine(command, tmp_pa
         "t._remark = lambda run: run.shown == 240 and print(flush=True)\n"
         "mark1.cli.main()"
     )
-    arguments = [sys.executable, "-c", script, *["train", "drawn", "-o", "m.mark1", "--epochs", "1000000"]]
+    arguments = [sys.executable, "-c", script, "train", "drawn", "-om.mark1", "--epochs=1000000"]
     with subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.readline()
         process.send_signal(signal.SIGINT)

@@ -125,9 +125,9 @@ def test_a_deck_of_many_batches_is_answered_as_the_reference_answers_it():
 def test_a_processor_without_vector_extensions_gives_the_same_machine(tmp_path):
     script = (
         "import sys, mark1, sensors\n"
-        "retinas = sensors.load_deck('letters')\n"
-        f"machine = mark1.Machine.from_preset('modern', retinas.classes, units=300, **{EVERY_FAULT})\n"
-        "machine.train(retinas, epochs=20, jitter=1)\n"
+        "deck = sensors.load_deck('letters')\n"
+        f"machine = mark1.Machine.from_preset('modern', deck.classes, units=300, **{EVERY_FAULT})\n"
+        "machine.train(deck, epochs=20, jitter=1)\n"
         "machine.save(sys.argv[1])"
     )
     plain = {
