@@ -51,7 +51,7 @@ class Console(View):
         self.shown: View = self.machine_view
         self.scenario: ScenarioView | None = None
         self.workbench: View | None = None
-        self.attendant = Attendant(stage, self.library, home, self._tidy) if stage.kiosk else None
+        self.attendant = Attendant(stage, self.library, home) if stage.kiosk else None
         self._bench: object = None
 
     def start(self, play: Play | None = None) -> None:
@@ -215,6 +215,3 @@ class Console(View):
                 source_name(o) if o != OWN else self.words("header.own_classes") for o in origins
             ]
             self.stage.say(self.words("message.recovered", count=count, names=", ".join(names)))
-
-    def _tidy(self) -> None:
-        self.show(self.machine_view)

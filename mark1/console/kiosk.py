@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from mark1.console.operating.bench import FIRST
-from mark1.console.operating.sketch import Sketch
 
 if TYPE_CHECKING:
     from mark1.console.kit.stage import Stage
@@ -28,51 +26,51 @@ class Attendant:
     to read, the 1960 machine learning.
     """
 
-    def __init__(
-        self, stage: Stage, library: Library, home: str, tidy: Callable[[], object]
-    ) -> None:
-        self.stage, self.library, self.home, self.tidy = stage, library, home, tidy
+    def __init__(self, stage: Stage, library: Library, home: str) -> None:
+        self.stage, self.library, self.home = stage, library, home
         self.session = library.session
-        self._cleared = False
-        self._reset_at: float | None = 0
+        self.demonstrating = True
+        self._touches = 0
+        self._alone = 0.0
         self._since_slide = SLIDE_TIME
         self._random = np.random.default_rng()
 
     def update(self, seconds: float) -> bool:
-        session, alone = self.session, self.stage.untouched
-        if self._reset_at is not None and alone < self._reset_at + seconds:
-            self._reset_at = None
-        self._cleared &= alone >= CLEAR_AFTER
-        if not session.ready:
+        """Let time pass, and say whether there is anything new to draw."""
+        if self.stage.touches != self._touches:
+            self._touches, self._alone, self.demonstrating = self.stage.touches, 0, False
+        if not self.session.ready:
             return False
-        if self._reset_at is not None:
-            return self._demonstrate(seconds, alone - self._reset_at)
-        if alone >= RESET_AFTER:
+        before, self._alone = self._alone, self._alone + seconds
+        if self.demonstrating:
+            return self._demonstrate(seconds)
+        if self._alone >= RESET_AFTER:
             self._reset()
-        elif alone >= CLEAR_AFTER and not self._cleared:
-            self._cleared, session.sketch = True, Sketch()
-            session.sketch_changed()
-            self.stage.rebuild()
+        elif before < CLEAR_AFTER <= self._alone:
+            self._wipe_pad()
         return False
+
+    def _wipe_pad(self) -> None:
+        self.session.sketch.wipe()
+        self.session.sketch_changed()
 
     def _reset(self) -> None:
         library = self.library
         for origin in library.recovery.origins():
             library.recovery.forget_all(origin)
-        library.own, self.session.sketch, self.session.viewing = None, Sketch(), None
-        self._reset_at = self.stage.untouched
+        library.own, self._alone, self.demonstrating = None, 0, True
+        self._wipe_pad()
         self.stage.open(None)
-        self.tidy()
         library.open(self.home)
 
-    def _demonstrate(self, seconds: float, so_far: float) -> bool:
+    def _demonstrate(self, seconds: float) -> bool:
         session, bench = self.session, self.library.teaching.bench
         if bench.origin == FIRST:
-            if so_far >= LESSON:
+            if self._alone >= LESSON:
                 self._reset()
             return False
         if not (bench.has_slides and bench.machine.slides_shown):
-            if so_far >= CLEAR_AFTER:
+            if self._alone >= CLEAR_AFTER:
                 self.library.open(FIRST)
             return False
         self._since_slide += seconds

@@ -117,6 +117,8 @@ def _start_pygame(off_screen: bool) -> None:
     if off_screen:
         os.environ["SDL_VIDEODRIVER"] = "dummy"
     asked_for = os.environ.get("SDL_VIDEODRIVER")
+    if not asked_for and sys.platform == "linux" and "XDG_RUNTIME_DIR" not in os.environ:
+        os.environ["SDL_VIDEODRIVER"] = "x11,kmsdrm,offscreen"  # Wayland would print a complaint.
     try:
         pygame.display.init()
     except pygame.error as error:

@@ -72,17 +72,16 @@ class Shell:
                     self._handle(event)
                 self._build_if_needed()
         stage.pointer = None if stage.dialog or self._pointer[0] < 0 else self._pointer
-        stage.untouched += seconds
         moving = True
         with self._reporting():
             moving = stage.chores.collect() | self.view.update(seconds)
         changed |= self._build_if_needed()
         if stage.dialog:
             stage.dialog.update(seconds)
-            changed |= bool(self.layer.focus and self.layer.focus.entry)
         changed |= self._rested < TIP_DELAY <= self._rested + seconds
         self._rested += seconds
-        if changed or moving or self._moving:
+        blinking = self.layer.focus and self.layer.focus.entry
+        if changed or moving or self._moving or blinking:
             self._draw(seconds)
         if stage.photograph_to:
             path, stage.photograph_to = stage.photograph_to, None
@@ -154,10 +153,10 @@ class Shell:
         if event.type in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP, pygame.MOUSEMOTION):
             self._pointer = self.layer.manager.calculate_scaled_mouse_position(event.pos)
             self._rested = 0 if event.type == pygame.MOUSEMOTION else -float("inf")
-            stage.untouched = 0
+            stage.touches += 1
         elif event.type == pygame.KEYDOWN:
             self._rested = 0 if event.key == pygame.K_TAB else -float("inf")
-            stage.untouched = 0
+            stage.touches += 1
         elif event.type == pygame.WINDOWLEAVE:
             self._pointer = (-1, -1)
 
@@ -209,12 +208,8 @@ class Shell:
 
 
 def _build(view: View, backdrop: Canvas, controls: Controls) -> None:
-    """Build `view`, leaving the focus on the control that had it."""
-    focus = controls.focus
-    controls.clear()
-    view.build(backdrop, backdrop.surface.get_rect(), controls)
-    if focus:
-        controls.focus_on(controls.find(focus.name) or controls.focus)
+    with controls.rebuilding():
+        view.build(backdrop, backdrop.surface.get_rect(), controls)
 
 
 def _typed(event: Event, keys: str) -> bool:

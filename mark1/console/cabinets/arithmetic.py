@@ -39,7 +39,7 @@ class Arithmetic(Cabinet):
             name, sheet = grid.columns(row, 54, None)
             canvas.text(name, self.r_unit_name(r_unit), 22, p.AMBER_INK, face="bold")
             part = viewing.sum(machine, r_unit)
-            lines = f"{self._addition(viewing, part)}\n{self._verdict(viewing, part)}"
+            lines = f"{self.addition(viewing, part)}\n{self._verdict(viewing, part)}"
             canvas.paragraph(sheet, lines, 17 if len(rows) < 3 else 15, p.INK)
 
     def summary(self, viewing: Viewing) -> str:
@@ -92,7 +92,7 @@ class Arithmetic(Cabinet):
             threshold=self.session.machine.settings.threshold,
         )
 
-    def _addition(self, viewing: Viewing, part: Sum) -> str:
+    def addition(self, viewing: Viewing, part: Sum) -> str:
         positions, total = part.positions.astype(int), int(viewing.showing.sums[part.r_unit])
         values, counts = np.unique(positions, return_counts=True)
         if len(values) <= MOST_TERMS:

@@ -117,7 +117,7 @@ class Association(Cabinet):
         def mend_all() -> None:
             session.set_broken(np.flatnonzero(session.machine.association.broken), False)
 
-        one, every = grid.rows(keys, None, None, gap=4)
+        one, every = (keys, None) if self.stage.kiosk else grid.rows(keys, None, None, gap=4)
         controls.button(
             one,
             "rack.break",
@@ -125,12 +125,13 @@ class Association(Cabinet):
             text=break_caption,
             enabled=lambda: session.editable and probe.unit is not None,
         )
-        controls.button(
-            every,
-            "rack.mend_all",
-            mend_all,
-            enabled=lambda: session.editable and session.machine.association.broken.any(),
-        )
+        if every:
+            controls.button(
+                every,
+                "rack.mend_all",
+                mend_all,
+                enabled=lambda: session.editable and session.machine.association.broken.any(),
+            )
 
     def _draw_warming_up(self, canvas: Canvas) -> None:
         grid = canvas.grid

@@ -75,7 +75,10 @@ class Cabinet(View):
     def volts(self, positions: float) -> str:
         settings = self.session.machine.settings
         volts = positions * settings.volts / settings.stop
-        return signed(volts, 2 if abs(volts) < 10 else 1 if abs(volts) < 100 else 0) + " V"
+        return (
+            signed(volts, 2 if abs(volts) < 10 else 1 if abs(volts) < 100 else 0)
+            + "\N{NO-BREAK SPACE}V"
+        )
 
 
 class Movement:

@@ -67,17 +67,21 @@ class Mistakes(Cabinet):
     def update(self, seconds: float) -> bool:
         session, bench = self.session, self.session.bench
         self._waited += seconds
-        if not (bench and bench.has_slides) or (self._revision == session.revision and self.exam):
+        if not (bench and bench.has_slides) or self._revision == session.revision:
             return False
         if not self._testing and (self._waited >= REFRESH or not self.exam):
             self._revision, self._testing = session.revision, True
-            self.stage.chores.add(partial(_examine, bench, bench.twin()), self._examined)
+            failed = partial(setattr, self, "_testing", False)
+            self.stage.chores.add(partial(_examine, bench, bench.twin()), self._examined, failed)
         return True
 
     def _examined(self, exam: Examination) -> None:
         self._testing, self._waited, earlier = False, 0, self.exam
         self.exam = exam
-        if not earlier or earlier.evaluation.classes != exam.evaluation.classes:
+        if not earlier or (earlier.bench, earlier.evaluation.classes) != (
+            exam.bench,
+            exam.evaluation.classes,
+        ):
             self.cell = None
         elif np.array_equal(earlier.evaluation.answers, exam.evaluation.answers):
             return

@@ -49,7 +49,9 @@ class Switches(Cabinet):
 
     def build(self, backdrop: Canvas, area: Rect, controls: Controls) -> None:
         grid, session = backdrop.grid, self.session
-        inside = backdrop.panel(area, self.words("switches.title"))
+        inside = backdrop.panel(
+            area, self.words("kiosk.title" if self.stage.kiosk else "switches.title")
+        )
         button = partial(controls.button, enabled=lambda: session.editable)
         if self.stage.kiosk:
             text, zero = grid.columns(inside, None, 110, gap=10)

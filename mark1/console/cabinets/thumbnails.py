@@ -26,7 +26,6 @@ def add_thumbnail(
         return event.key in ENTER
 
     rect = square(area)
-    stride = max(1, min(ink.shape) // (2 * rect.width + 1))
-    backdrop.ink(rect, ink[::stride, ::stride])
+    backdrop.ink(rect, ink)
     controls.add(Control(name, rect, tip, press=lambda _at, _button: action(), key=key))
     return rect

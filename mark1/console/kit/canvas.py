@@ -8,6 +8,7 @@ from typing import Literal
 import numpy as np
 import pygame
 from numpy.typing import NDArray
+from PIL import Image
 from pygame import Rect, Surface, Vector2
 from pygame.typing import Point
 
@@ -19,7 +20,7 @@ from mark1.console.kit.palette import Colour
 
 Align = Literal["left", "centre", "right"]
 PLATE_HEIGHT = 20
-PAPER_TO_INK = sprites.ramp(p.CREAM, p.INK)
+PAPER_TO_INK = sprites.ramp(p.CREAM, p.INK).tolist()
 BLUE_TO_AMBER = sprites.ramp(
     p.lighter(p.BLUE, 0.4), p.darker(p.BLUE, 0.3), p.GLASS, p.darker(p.AMBER, 0.2),
     p.lighter(p.AMBER, 0.5),
@@ -126,9 +127,12 @@ class Canvas:
     def icon(self, centre: Point, name: str, size: float, colour: Colour) -> None:
         self._centred(sprites.icon(name, self.grid(size), colour), centre)
 
-    def ink(self, rect: Rect, ink: NDArray[np.uint8], smooth: bool = True) -> None:
+    def ink(self, rect: Rect, ink: NDArray[np.uint8]) -> None:
         """A page of (rows, columns) bytes, 0 for paper, stretched over `rect`."""
-        self.pixels(rect, PAPER_TO_INK.take(ink, axis=0), smooth)
+        page = Image.fromarray(ink).resize(rect.size, Image.Resampling.BILINEAR)
+        picture = pygame.image.frombytes(page.tobytes(), rect.size, "P")
+        picture.set_palette(PAPER_TO_INK)
+        self.surface.blit(picture, rect)
 
     def heat(self, rect: Rect, values: NDArray, smooth: bool = False) -> None:
         """A map of (rows, columns) values, from blue at −1 through dark to amber at +1."""

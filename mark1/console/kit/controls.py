@@ -1,6 +1,7 @@
 """Everything that can be pointed at, pressed, or reached with the Tab key."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 import pygame
@@ -46,6 +47,7 @@ class Control:
     key: Callable[[Event], bool] | None = None
     draw: Callable[[Canvas], object] | None = None
     entry: UITextEntryLine | None = field(default=None, repr=False)
+    button: UIButton | None = field(default=None, repr=False)
 
 
 class Controls:
@@ -111,7 +113,7 @@ class Controls:
             return event.key in ENTER
 
         self._refreshers.append(refresh)
-        return self.add(Control(name, rect, tip, enabled, key=key, draw=draw))
+        return self.add(Control(name, rect, tip, enabled, key=key, draw=draw, button=element))
 
     def slider(
         self,
@@ -160,6 +162,20 @@ class Controls:
         self.focus_on(None)
         self.manager.clear_and_reset()
         self.all, self._refreshers, self.held = [], [], None
+
+    @contextmanager
+    def rebuilding(self) -> Iterator[None]:
+        """Clear the layer. The focus, and what the mouse holds, pass to new controls by name."""
+        focus, held = self.focus, self.held
+        pushed = [control.name for control in self.all if control.button and control.button.held]
+        self.clear()
+        yield
+        if focus:
+            self.focus_on(self.find(focus.name) or self.focus)
+        self.held = self.find(held.name) if held else None
+        for control in self.all:
+            if control.button and control.name in pushed:
+                control.button.held = True
 
     def find(self, name: str) -> Control | None:
         return next((control for control in self.all if control.name == name), None)

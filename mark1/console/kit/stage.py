@@ -24,7 +24,7 @@ class Stage:
     Attributes:
         pointer: Where the mouse is, in pixels, or None if it is away or a dialog is open.
         kiosk: Controls should suit fingers, and offer no files.
-        untouched: Seconds since anyone used the mouse or the keyboard.
+        touches: Rises whenever anyone uses the mouse or the keyboard.
     """
 
     def __init__(self, words: Words, kiosk: bool = False) -> None:
@@ -37,7 +37,7 @@ class Stage:
         self.dialog: Dialog | None = None
         self.stale = True
         self.closed = False
-        self.untouched = 0.0
+        self.touches = 0
         self.full_screen = False
         self.photograph_to: Path | None = None
 

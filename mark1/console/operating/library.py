@@ -178,7 +178,7 @@ class Library:
             if self.unsaved or not bench.machine.slides_shown:
                 self.teaching.relearn()
         self.greet()
-        if deck is not None and bench.origin.startswith("deck:"):
+        if deck is not None and not bench.machine.slides_shown:
             large = len(deck) > 500 or Path(bench.deck_source).is_absolute()
             session.notch = len(SPEEDS) - 2 if large else WATCHING_SPEED
             session.notch += len(deck) > 5000

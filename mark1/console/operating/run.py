@@ -70,7 +70,8 @@ class Run:
             showing = self.step()
             self._owed -= machine.clock - clock
             return showing
-        self._owed = min(max(self._owed, 0) + seconds * speed, self._batch + 1)
+        earned = math.inf if speed == FLAT_OUT else seconds * speed
+        self._owed = min(max(self._owed, 0) + earned, self._batch + 1)
         due = int(self._owed)
         self._owed -= due
         glance = due > 0 and self._since_glance >= GLANCE

@@ -170,6 +170,9 @@ class Session:
     def toggle_running(self) -> None:
         if self.running:
             self.running = False
+        elif self.borrowed:
+            self._put_pad_aside()
+            self.running = True
         elif self.ready:
             self._put_pad_aside()
             self.start()

@@ -55,6 +55,12 @@ class Sketch:
         if self.ink.any():
             self.replace(np.zeros((PAGE, PAGE), np.uint8))
 
+    def wipe(self) -> None:
+        """Clear the pad beyond undoing, and take up the pen."""
+        self.clear()
+        self._earlier.clear()
+        self.erasing = False
+
     def undo(self) -> None:
         if self._earlier:
             self.ink = self._earlier.pop()

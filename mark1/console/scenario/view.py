@@ -79,6 +79,7 @@ class ScenarioView(View):
         moving = self.shown.update(seconds)
         if self.shown is not self.cabinets:
             session.update(seconds)
+        session.running &= not self.ended
         if self.ended or not (was_running or self.cue is None):
             return moving
         self._reading_left -= seconds

@@ -1,0 +1,180 @@
+"""The operator's own classes, files, and never losing a drawing."""
+
+import csv
+import shutil
+
+import numpy as np
+import pygame
+import pytest
+from PIL import Image
+
+import mark1
+import sensors
+from tests.console.driving import SEVEN, L, T, X, operating
+
+
+def labels(machine):
+    return [drawing.label for drawing in machine.drawings]
+
+
+def test_two_examples_of_each_class_teach_it(own):
+    assert own.machine.classes == ("tee", "ell")
+    own.draw(L, shift=-0.08)
+    assert own.answer == "ell"
+    own.click("pad.clear")
+    own.draw(T, shift=0.1)
+    assert own.answer == "tee"
+
+
+def test_one_click_corrects_a_wrong_answer(taught):
+    taught.teach("L", T)
+    assert taught.answer == "L"
+    taught.click("class.T")
+    assert taught.answer == "T" and labels(taught.machine) == ["T"]
+
+
+def test_examples_can_be_reviewed_and_deleted(own):
+    first = own.machine.drawings[0]
+    own.click("example.tee.0")
+    assert own.session.sketch.ink is first.ink
+    own.click("examples.delete")
+    assert labels(own.machine) == ["tee", "ell", "ell"]
+    assert len(own.console.recovery.drawings("own:")) == 3
+
+
+def test_classes_can_be_added_renamed_and_removed(own):
+    own.name_class("cross")
+    own.teach("cross", X)
+    own.choose("examples.class.tee", "Rename…")
+    own.type("capital T")
+    own.choose("examples.class.ell", "Remove class")
+    own.click("option.Remove class")
+    assert own.machine.classes == ("capital T", "cross")
+    assert labels(own.machine) == ["capital T", "capital T", "cross"]
+    assert own.answer == "cross"
+
+
+@pytest.mark.parametrize("name", ["tee", "  ", "x" * 41])
+def test_a_bad_name_is_asked_for_again(operator, name):
+    operator.click("header.teach")
+    operator.name_class("tee")
+    operator.name_class(name)
+    assert operator.stage.dialog.problem
+    assert operator.machine.classes == ("tee", "Class 2")
+
+
+def test_awkward_names_stay_text_and_export_as_folders(operator, tmp_path):
+    names = ["<b>pygame-gui.OK $name %{x}", "../猫"]
+    operator.click("header.teach")
+    for name, figure in zip(names, (T, L), strict=True):
+        operator.name_class(name)
+        operator.teach(name, figure)
+    assert names[1] in operator.stage.message
+    operator.choose("header.file", "Export drawings…")
+    operator.key("return")
+    assert sorted(sensors.load_deck(tmp_path / "drawings").labels) == sorted(names)
+
+
+def test_save_and_open_keep_machine_and_drawings_in_one_file(own, tmp_path):
+    own.key("s", ctrl=True)
+    own.type("mine")
+    assert not list((tmp_path / "unsaved").iterdir())
+    own.teach("tee", T, shift=-0.05)
+    own.key("s", ctrl=True)
+    assert len(mark1.load(tmp_path / "mine.mark1").drawings) == 5
+
+    own.click("header.learn")
+    own.choose("header.file", "Open…")
+    own.click("option.mine.mark1")
+    assert len(own.machine.drawings) == 5 and own.session.bench.own
+
+
+def test_a_machine_trained_elsewhere_is_never_learned_afresh(taught, tmp_path):
+    taught.teach("T", T)
+    taught.machine.save(tmp_path / "marks.mark1")
+    shown = taught.machine.slides_shown
+    taught.drop(tmp_path / "marks.mark1")
+    taught.teach("L", L)
+    assert shown < taught.machine.slides_shown < shown + 50
+
+
+def test_a_file_is_replaced_only_after_asking(taught, tmp_path):
+    (tmp_path / "machine.mark1").write_text("precious")
+    taught.key("s", ctrl=True, shift=True)
+    taught.key("return")
+    assert (tmp_path / "machine.mark1").read_text() == "precious"
+    taught.click("option.Replace")
+    assert mark1.load(tmp_path / "machine.mark1").preset == "1960"
+
+
+def test_the_chart_and_the_window_export(taught, tmp_path):
+    for item in ("Export chart…", "Export window…"):
+        taught.choose("header.file", item)
+        taught.key("return")
+    with (tmp_path / "accuracy.csv").open(encoding="utf-8-sig") as file:
+        rows = list(csv.DictReader(file))
+    assert int(rows[-1]["slides"]) == taught.machine.slides_shown
+    with Image.open(tmp_path / "window.png") as picture:
+        assert picture.size == (1280, 720)
+        assert picture.getpixel(taught.place("pad.paper", 0.97, 0.03))[0] > 200
+
+
+def test_dropped_pictures_folders_and_zips(own, tmp_path):
+    own.console.library.export_drawings(tmp_path / "deck")
+    own.drop(next((tmp_path / "deck" / "tee").iterdir()))
+    assert own.answer == "tee"
+    for deck in (tmp_path / "deck", shutil.make_archive("deck", "zip", tmp_path / "deck")):
+        own.click("header.learn")
+        own.drop(deck)
+        assert own.machine.classes == ("ell", "tee") and own.session.running
+
+
+@pytest.mark.parametrize("name", ["bad.png", "bad.zip", "bad.mark1", "bad.csv", "gone", "empty"])
+def test_a_bad_file_gives_a_message_and_the_window_goes_on(taught, tmp_path, name):
+    (tmp_path / "empty").mkdir()
+    if "." in name:
+        (tmp_path / name).write_bytes(np.random.default_rng(0).bytes(300))
+    taught.drop(tmp_path / name)
+    assert taught.stage.warning and name in taught.stage.message
+    taught.teach("T", T)
+    assert taught.answer == "T"
+
+
+def test_switching_machine_loses_no_drawing(own):
+    own.click("header.read")
+    own.teach("7", SEVEN)
+    own.click("header.teach")
+    assert len(own.machine.drawings) == 4
+    own.click("header.read")
+    assert labels(own.machine) == ["7"]
+
+
+def test_drawings_are_on_disk_at_once_and_a_second_window_finds_them(own, tmp_path):
+    (tmp_path / "unsaved" / "torn.png").write_bytes(b"\x89PNG")
+    with operating(recovery=tmp_path / "unsaved") as second:
+        assert "4" in second.stage.message
+        second.choose("header.file", "Unsaved: own classes (4)")
+        assert labels(second.machine) == labels(own.machine)
+        second.draw(L)
+        assert second.answer == "ell"
+
+
+def test_drawings_for_a_file_that_has_gone_come_back_as_own_classes(taught, tmp_path):
+    taught.key("s", ctrl=True)
+    taught.key("return")
+    taught.teach("X", X)
+    (tmp_path / "machine.mark1").unlink()
+    with operating(recovery=tmp_path / "unsaved") as later:
+        later.choose("header.file", "Unsaved: machine.mark1 (1)")
+        assert labels(later.machine) == ["X"]
+
+
+def test_with_no_recovery_folder_closing_asks_first(tmp_path):
+    (tmp_path / "file").touch()
+    with operating(recovery=tmp_path / "file" / "unsaved") as operator:
+        operator.teach("T", T)
+        operator.post(pygame.QUIT)
+        operator.settle()
+        assert not operator.stage.closed
+        operator.click("option.Discard")
+        assert operator.stage.closed
