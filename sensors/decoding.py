@@ -1,9 +1,12 @@
 """From image files, Pillow images and arrays to planes of bytes, upright and of a workable size."""
 
 import os
+import struct
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
-from typing import IO
+from typing import IO, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -12,6 +15,10 @@ from PIL import ExifTags, Image, UnidentifiedImageError
 from sensors.errors import InputError
 from sensors.ink.morphology import Planes
 from sensors.limits import MAX_PIXELS
+
+ImageFile: TypeAlias = str | os.PathLike[str] | IO[bytes]
+Window: TypeAlias = tuple[float, float, float]
+"""A square of the upright picture, given as a slide's `box` is."""
 
 SUFFIXES = {
     *(".png", ".apng", ".jpg", ".jpeg", ".jpe", ".jfif", ".gif", ".bmp", ".dib", ".tif", ".tiff"),
@@ -32,53 +39,25 @@ _TURNS = {
     8: Image.Transpose.ROTATE_90,
 }
 
-# MAX_PIXELS is the limit; Pillow would warn of a 108-megapixel phone photograph.
-warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
-# Damaged metadata is no reason to write on the terminal.
-warnings.filterwarnings("ignore", category=UserWarning, module=r"PIL\.(Tiff|Jpeg)ImagePlugin")
 
-
-def planes_from_file(file: str | os.PathLike[str] | IO[bytes]) -> Planes:
+def planes_from_file(file: ImageFile, window: Window | None = None) -> Planes:
     """Decode an image file. The message of an `InputError` gives the reason but not the name."""
-    try:
-        with _open(file) as image:
-            _check_size(*image.size)
-            shrink = _shrink_factor(image)
-            if shrink > 1:  # A JPEG decodes much faster at a half, a quarter or an eighth.
-                image.draft(None, (image.width // shrink or 1, image.height // shrink or 1))
-            return planes_from_image(image)
-    except InputError:
-        raise
-    except UnidentifiedImageError as error:
-        raise InputError("not a PNG, JPEG, GIF, BMP, TIFF, WebP or HEIC image") from error
-    except Image.DecompressionBombError as error:
-        raise InputError(f"the picture has more than {MAX_PIXELS:,} pixels") from error
-    except Exception as error:  # Decoders raise errors of every kind on a damaged file.
-        reason = getattr(error, "strerror", None) or f"the image is damaged ({error})"
-        raise InputError(" ".join(reason.split())) from error
+    with _explained(), _open(file) as image:
+        _check_size(*image.size)
+        shrink = _shrink_factor(image)
+        if shrink > 1 and not window:  # A JPEG decodes much faster at a half, quarter or eighth.
+            image.draft(None, (image.width // shrink or 1, image.height // shrink or 1))
+        return _planes(image, window)
 
 
-def planes_from_image(image: Image.Image) -> Planes:
+def planes_from_image(image: Image.Image, window: Window | None = None) -> Planes:
     """Convert a Pillow image of any mode, leaving the image itself as it is."""
     _check_size(*image.size)
-    image.load()
-    turn = _TURNS.get(image.getexif().get(ExifTags.Base.Orientation, 1))
-    if image.mode.startswith(("I", "F")):
-        image = Image.fromarray(_as_bytes(np.asarray(image)))
-    elif image.has_transparency_data and image.mode not in ("RGBA", "LA"):
-        image = image.convert("LA" if image.mode == "La" else "RGBA")
-    elif image.mode not in ("L", "RGB", "RGBA", "LA"):
-        image = image.convert("L" if image.mode == "1" else "RGB")
-    if (shrink := _shrink_factor(image)) > 1:
-        image = image.reduce(shrink)
-    if turn is not None:
-        image = image.transpose(turn)
-    pixels = np.asarray(image)
-    planes = pixels[None] if pixels.ndim == 2 else np.ascontiguousarray(pixels.transpose(2, 0, 1))
-    return _plain(planes)
+    with _explained():
+        return _planes(image, window)
 
 
-def planes_from_array(values: ArrayLike) -> Planes:
+def planes_from_array(values: ArrayLike, window: Window | None = None) -> Planes:
     """Convert grey (height, width) or colour (height, width, 3 or 4) numbers of any range."""
     pixels = as_numbers(values)
     shape = pixels.shape
@@ -94,9 +73,9 @@ def planes_from_array(values: ArrayLike) -> Planes:
     if pixels.ndim == 3 and pixels.shape[2] in (2, 4):
         pixels = np.dstack([_as_bytes(pixels[:, :, :-1]), _as_bytes(pixels[:, :, -1])])
     pixels = _as_bytes(pixels)
-    if pixels.ndim == 2 and max(shape) <= WORKING_SIDE:
+    if pixels.ndim == 2 and max(shape) <= WORKING_SIDE and not window:
         return _plain(pixels[None])
-    return planes_from_image(Image.fromarray(pixels))
+    return _planes(Image.fromarray(pixels), window)
 
 
 def as_numbers(values: ArrayLike) -> NDArray:
@@ -113,7 +92,62 @@ def as_numbers(values: ArrayLike) -> NDArray:
     return numbers
 
 
-def _open(file: str | os.PathLike[str] | IO[bytes]) -> Image.Image:
+def _planes(image: Image.Image, window: Window | None) -> Planes:
+    image.load()
+    turn = _turn(image)
+    if window:
+        image = _cropped(image if turn is None else image.transpose(turn), window)
+        turn = None
+    if image.mode.startswith(("I", "F")):
+        image = Image.fromarray(_as_bytes(np.asarray(image)))
+    elif image.has_transparency_data and image.mode not in ("RGBA", "LA"):
+        image = image.convert("LA" if image.mode == "La" else "RGBA")
+    elif image.mode not in ("L", "RGB", "RGBA", "LA"):
+        image = image.convert("L" if image.mode == "1" else "RGB")
+    if (shrink := _shrink_factor(image)) > 1:
+        image = image.reduce(shrink)
+    if turn is not None:
+        image = image.transpose(turn)
+    pixels = np.asarray(image)
+    planes = pixels[None] if pixels.ndim == 2 else np.ascontiguousarray(pixels.transpose(2, 0, 1))
+    return _plain(planes)
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    """Turn a decoder's complaint into one line, and keep its warnings off the terminal."""
+    try:
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", module=r"PIL\.")
+            yield
+    except InputError:
+        raise
+    except UnidentifiedImageError as error:
+        raise InputError("not a PNG, JPEG, GIF, BMP, TIFF, WebP or HEIC image") from error
+    except Image.DecompressionBombError as error:
+        raise InputError(f"the picture has more than {MAX_PIXELS:,} pixels") from error
+    except Exception as error:  # Decoders raise errors of every kind on a damaged file.
+        reason = getattr(error, "strerror", None) or f"the image is damaged ({error})"
+        raise InputError(" ".join(reason.split())) from error
+
+
+def _turn(image: Image.Image) -> Image.Transpose | None:
+    """What sets the picture upright."""
+    try:
+        return _TURNS.get(image.getexif().get(ExifTags.Base.Orientation, 1))
+    except (SyntaxError, ValueError, struct.error):  # Damaged EXIF does not spoil the pixels.
+        return None
+
+
+def _cropped(image: Image.Image, window: Window) -> Image.Image:
+    page = max(image.size)
+    left, top, side = (page * share for share in window)
+    left, top = left - (page - image.width) / 2, top - (page - image.height) / 2
+    right, bottom = min(left + side, image.width), min(top + side, image.height)
+    return image.crop((max(left, 0), max(top, 0), right, bottom))
+
+
+def _open(file: ImageFile) -> Image.Image:
     try:
         return Image.open(file, formats=_COMMON_FORMATS)
     except UnidentifiedImageError:

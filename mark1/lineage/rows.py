@@ -5,10 +5,8 @@ import unicodedata
 from collections import Counter
 
 from sensors.errors import InputError
-from sensors.readers.columns import Line, as_number
-from sensors.readers.columns import _cells as split_line
+from sensors.readers.cells import Line, as_number, line_batches, split_line
 from sensors.readers.entries import Entry
-from sensors.readers.table import _batches as line_batches
 
 MAX_BYTES = 4 << 20
 MAX_COLUMNS = 40

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from mark1.lineage.examples import Floats, are_measurements, look_like_values
 from mark1.lineage.rows import Rows, is_number, read_rows
 from sensors.errors import InputError
-from sensors.readers.columns import as_number
+from sensors.readers.cells import as_number
 from sensors.readers.entries import READ_ERRORS, file_entry, reason
 
 _CLASS_NAMES = ("label", "labels", "class", "category")

@@ -26,7 +26,7 @@ class Figure(NamedTuple):
         mark, shape = self.mark, self.ink.shape
         return (
             mark.length > mark.pen * (1.5 + 3.7 * len(mark.numbers))  # A dot is π pens long.
-            and mark.extent > max(0.03 * max(shape), 8)
+            and mark.extent > max(0.02 * max(shape), 8)
             and not mark.touches_edge(shape)
         )
 
@@ -72,7 +72,7 @@ def _threshold(ink: Plane, level: int, floor: int) -> int:
 
 def _inked(marks: list[Mark], level: int) -> list[Mark]:
     """Leave out smudges and writing that shows through from the back."""
-    return [mark for mark in marks if mark.peak >= 0.45 * level]
+    return [mark for mark in marks if mark.peak >= 0.4 * level]
 
 
 def _suspects(
@@ -145,7 +145,7 @@ def _is_clutter(marks: list[Mark], shape: tuple[int, ...], photographed: bool) -
     is_streak = longest.length < 1.6 * longest.extent and longest.touches_edge(shape)
     if photographed and is_streak and longest.peak < 110 and min(shape) > 0.5 * side > 32:
         return True
-    if longest.extent < (0.02 if photographed else 0.008) * side:
+    if longest.extent < (0.02 if photographed and longest.is_dot else 0.006) * side:
         return True
     if len(marks) >= 30:
         return longest.length < 4 * marks[len(marks) // 4].length and longest.extent < side / 10

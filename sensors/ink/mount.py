@@ -38,7 +38,10 @@ def mount(figure: Figure) -> Slide:
     height, width = figure.ink.shape
     page = max(height, width)
     place = (left + (page - width) / 2) / page, (top + (page - height) / 2) / page, side / page
-    cut = _CONTRAST.take(np.frombuffer(small.tobytes(), np.uint8))
+    cut = np.frombuffer(small.tobytes(), np.uint8)
+    if (peak := int(cut.max())) < 225:  # The grain of pencil or chalk has averaged to grey.
+        cut = (cut * np.float32(255 / max(peak, 1))).astype(np.uint8)
+    cut = _CONTRAST.take(cut)
     return Slide(cut.reshape(SLIDE_SIDE, SLIDE_SIDE), place)
 
 

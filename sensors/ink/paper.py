@@ -157,7 +157,7 @@ def _explain_hollows(paper: Planes, strokes: Plane) -> NDArray[np.bool_]:
 
 
 def _table(strokes: Plane, paper: Planes) -> NDArray[np.bool_]:
-    """Where it is darker than the sheet, and rougher or of another hue. A shadow is only darker."""
+    """Where it is darker than the sheet, and rougher, blacker or more coloured than a shadow."""
     brightness = paper.min(axis=0)
     dim = brightness < 0.7 * quantile(brightness[::4, ::4], 0.95)
     is_dim, strokes, paper = dim[::4, ::4], strokes[::4, ::4], paper[:, ::4, ::4]
@@ -168,6 +168,7 @@ def _table(strokes: Plane, paper: Planes) -> NDArray[np.bool_]:
     is_rougher = roughness > 1.5 * quantile(strokes[~is_dim], 0.5) + 5
     colours = [paper[:, part].mean(axis=1) + 1 for part in (is_dim, ~is_dim)]
     dim_hue, sheet_hue = (colour / colour.max() for colour in colours)
-    if is_rougher or np.abs(dim_hue - sheet_hue).max() > 0.35:
+    is_black = colours[0].max() < 0.2 * colours[1].max()
+    if is_black or is_rougher or np.abs(dim_hue - sheet_hue).max() > 0.35:
         return dilate(dim.view(np.uint8), max(dim.shape) // 100 + 1) > 0
     return np.zeros_like(dim)

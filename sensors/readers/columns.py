@@ -1,12 +1,11 @@
 """Working out from a CSV file's first lines which columns are the label and which the pixels."""
 
-import csv
 import math
 import re
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from sensors.errors import InputError
+from sensors.readers.cells import Line, as_number, split_line
 
 FEWEST_PIXELS = 4
 _DELIMITERS = "\t;|, "  # Commas and spaces also occur inside cells, so they come last.
@@ -22,14 +21,6 @@ _LABEL_NAMES = (
     "category",
 )
 _INDEX_NAMES = ("", "id", "index", "row", "unnamed: 0")
-_TRUTHS = {"true": 1.0, "false": 0.0}
-
-
-class Line(NamedTuple):
-    """A line of the file, numbered from 1."""
-
-    number: int
-    text: str
 
 
 @dataclass(frozen=True)
@@ -51,16 +42,7 @@ class Columns:
 
     def cells(self, line: Line) -> list[str]:
         """Split a line."""
-        return _cells(line, self.delimiter)
-
-
-def as_number(cell: str) -> float | None:
-    """A cell's finite value, with a decimal point or comma; None if it has none."""
-    try:
-        value = float(cell.replace(",", "."))
-    except ValueError:
-        return _TRUTHS.get(cell.lower())
-    return value if math.isfinite(value) else None
+        return split_line(line, self.delimiter)
 
 
 def find_columns(lines: list[Line]) -> tuple[Columns, int]:
@@ -71,7 +53,7 @@ def find_columns(lines: list[Line]) -> tuple[Columns, int]:
     header = None
     titles: list[int] = []
     for start, line in enumerate(lines[:50]):
-        cells = _cells(line, delimiter)
+        cells = split_line(line, delimiter)
         if not any(cells):
             continue
         if _is_row(cells):
@@ -84,14 +66,6 @@ def find_columns(lines: list[Line]) -> tuple[Columns, int]:
     if header and len(lines) == len(titles) + 1:
         raise InputError("it has a header but no rows")
     raise InputError("it has no rows of a label and pixels")
-
-
-def _cells(line: Line, delimiter: str) -> list[str]:
-    try:
-        cells = next(csv.reader([line.text], delimiter=delimiter, skipinitialspace=True))
-    except csv.Error as error:
-        raise InputError(f"line {line.number} is not CSV: {error}") from error
-    return [cell.strip() for cell in cells]
 
 
 def is_remark(cells: list[str]) -> bool:

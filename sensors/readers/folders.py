@@ -7,10 +7,10 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 from sensors.deck import Deck, Slide
-from sensors.decoding import SUFFIXES, planes_from_file
+from sensors.decoding import SUFFIXES
 from sensors.errors import InputError
 from sensors.limits import MAX_CLASSES, MAX_PICTURE_BYTES
-from sensors.pictures import slide_from_planes
+from sensors.pictures import read_file
 from sensors.readers.entries import READ_ERRORS, Entry, Listing, reason
 from sensors.readers.names import class_name, for_split, split_named
 
@@ -129,10 +129,9 @@ def _read(entry: Entry) -> Slide | str:
         return f"the file is larger than {MAX_PICTURE_BYTES // 2**20} MiB"
     try:
         with entry.open() as file:
-            planes = planes_from_file(file)
+            return read_file(file)
     except (InputError, *READ_ERRORS) as error:
         return reason(error)
-    return slide_from_planes(planes)
 
 
 def _why_empty(pictures: list[Entry], wanted: list[Entry], unreadable: list[str]) -> str:

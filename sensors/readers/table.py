@@ -1,30 +1,29 @@
 """Decks in CSV files: a label and the pixels of one square image on each line."""
 
-import io
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
-from typing import Any
 
-import charset_normalizer
 import numpy as np
 from numpy.typing import NDArray
 
 from sensors.deck import Deck
 from sensors.errors import InputError
-from sensors.limits import MAX_LINE, MAX_ROWS, MAX_TABLE_PIXELS, MAX_UNPACKED_BYTES
+from sensors.limits import MAX_TABLE_PIXELS
 from sensors.pixels import deck_from_pixels
-from sensors.readers.columns import Columns, Line, as_number, find_columns, is_remark
+from sensors.readers.cells import Line, as_number, line_batches
+from sensors.readers.columns import Columns, find_columns, is_remark
 from sensors.readers.entries import Entry
+
+_MISSING = re.compile(r"nan|n/?a|null|-?inf(inity)?|#[a-z/0]+[!?]?", re.IGNORECASE)
 
 
 def read_table(entry: Entry) -> Deck:
     """Read a CSV file of labels and pixels, with or without a header."""
     with entry.unpacked() as file:
-        batches = _batches(file)
+        batches = line_batches(file)
         opening = next(batches, [])
         columns, start = find_columns(opening)
         remarks = list(columns.titles)
@@ -48,40 +47,6 @@ def read_table(entry: Entry) -> Deck:
     return replace(deck_from_pixels(pixels, _class_names(labels)), skipped=skipped)
 
 
-def _batches(file: Any) -> Iterator[list[Line]]:
-    """The numbered lines that are not blank, a few megabytes at a time."""
-    opening = file.read(2**20)
-    if len(opening) == 2**20:  # Do not end in the middle of a character.
-        opening = opening[: len(opening.rstrip(bytes(range(128, 256)))) // 4 * 4]
-    guess = charset_normalizer.from_bytes(
-        opening, cp_isolation=["utf_8", "utf_16", "cp1252"]
-    ).best()
-    if guess is None:
-        raise InputError("it is not a text file")
-    file.seek(0)
-    text = io.TextIOWrapper(file, guess.encoding)
-    number = total = size = 0
-    batch: list[Line] = []
-    try:
-        while line := text.readline(MAX_LINE + 1):
-            number, size, total = number + 1, size + len(line), total + len(line)
-            if len(line) > MAX_LINE:
-                raise InputError(f"line {number} is longer than {MAX_LINE:,} characters")
-            if number > MAX_ROWS or total > MAX_UNPACKED_BYTES:
-                raise InputError(
-                    f"it has more than {MAX_ROWS:,} lines or {MAX_UNPACKED_BYTES // 2**30} GiB"
-                )
-            if line := line.strip("\ufeff\x1a\n "):
-                batch.append(Line(number, line))
-            if size > MAX_LINE and len(batch) > 2:
-                yield batch
-                batch, size = [], 0
-    except UnicodeError as error:
-        raise InputError("it mixes text encodings; save it as UTF-8") from error
-    if batch:
-        yield batch
-
-
 def _parse(
     lines: list[Line], columns: Columns, remarks: list[int]
 ) -> tuple[list[list[str]], NDArray]:
@@ -102,7 +67,7 @@ def _parse(
         texts.append([cells[place] for place in columns.labels])
         if not all(texts[-1]):
             raise InputError(f"line {line.number} has no label")
-        rows.append([_pixel(cells[place], line, place) for place in columns.pixels])
+        rows.append([_pixel(cells[place], line, place, columns) for place in columns.pixels])
     return texts, np.array(rows, float).reshape(-1, len(columns.pixels))
 
 
@@ -145,7 +110,9 @@ def _parse_tidy(lines: list[Line], columns: Columns) -> tuple[list[list[str]], N
     return None
 
 
-def _pixel(cell: str, line: Line, place: int) -> float:
+def _pixel(cell: str, line: Line, place: int, columns: Columns) -> float:
+    if columns.delimiter == "," and re.fullmatch(r"[1-9]\d?,\d{3}", cell):
+        raise InputError(f"line {line.number} has {cell!r}, whose comma could mean two things")
     value = as_number(cell)
     if value is None:
         found = f"{cell[:20]!r}" if cell else "nothing"
@@ -186,8 +153,16 @@ def _is_label_last(first: NDArray, last: NDArray) -> bool:
 
 def _class_names(labels: list[str]) -> list[str]:
     """Make one class of "7", "7.0" and "7.000e+00", and of the two ways to spell "é"."""
-    names = {label: unicodedata.normalize("NFC", label) for label in set(labels)}
-    numbers = {label: as_number(label) for label in names}
+    names = {label: unicodedata.normalize("NFC", label) for label in dict.fromkeys(labels)}
+    numbers = {label: as_number(label) for label in names if not _MISSING.fullmatch(label)}
     if all(number is not None and number.is_integer() for number in numbers.values()):
-        names |= {label: f"{n:.0f}" for label, n in numbers.items() if re.search("[.,]", label)}
+        if missing := [label for label in names if label not in numbers]:
+            row = labels.index(missing[0]) + 1
+            raise InputError(f"row {row} of the pixels has {missing[0]!r} for a label")
+        # "07" may be meant as a name, and so may "True".
+        names |= {
+            label: f"{number:.0f}"
+            for label, number in numbers.items()
+            if not (label.isascii() and (label.isdigit() or label.isalpha()))
+        }
     return [names[label] for label in labels]
