@@ -13,6 +13,7 @@ from mark1.cli.terminal import (
     DataArgument,
     JsonOption,
     MachineArgument,
+    explain_compiling,
     note,
     printable,
     progress_bar,
@@ -31,6 +32,7 @@ _WIDEST_TABLE = 30
 
 def test(source: MachineArgument, data: DataArgument, as_json: JsonOption = False) -> None:
     """Measure a machine's accuracy on a deck, or on its test split if it has one."""
+    explain_compiling()
     machine = mark1.load(source)
     deck = read_deck(data, "test")
     with progress_bar("Testing") as report:
@@ -60,6 +62,7 @@ def classify(
     """Say what each picture shows."""
     from mark1.machine.conveyor import ahead
 
+    explain_compiling()
     machine = mark1.load(source)
 
     def look(image: str) -> Showing | InputError:

@@ -57,6 +57,25 @@ def progress_bar(title: str) -> Iterator[Callable[..., None]]:
         )
 
 
+def explain_compiling() -> None:
+    """If a person is watching, say why the first run pauses."""
+    from numba.core import event
+
+    class Explainer(event.Listener):
+        said = False
+
+        def on_start(self, _: object) -> None:
+            if not self.said:
+                self.said = True
+                note("Compiling for this computer; later runs will be quicker")
+
+        def on_end(self, _: object) -> None:
+            pass
+
+    if sys.stderr.isatty():
+        event.register("numba:compile", Explainer())
+
+
 def read_deck(source: str, split: str) -> Deck:
     """Load a deck, and say what was left out of it."""
     from sensors.loading import load_deck

@@ -11,7 +11,14 @@ import typer
 
 import mark1
 from mark1.cli.asking import camera_lines
-from mark1.cli.terminal import DataArgument, note, printable, progress_bar, read_deck
+from mark1.cli.terminal import (
+    DataArgument,
+    explain_compiling,
+    note,
+    printable,
+    progress_bar,
+    read_deck,
+)
 from mark1.files import check_writable, read_toml
 from sensors.errors import InputError
 
@@ -57,6 +64,7 @@ def train(
     """Train a machine on a deck, and save it."""
     from mark1.machine.settings import preset_settings
 
+    explain_compiling()
     _check_output(output, start)
     options = {"units": units, "epochs": epochs, "framing": framing, "jitter": jitter}
     changes = read_toml(settings) if settings else {}

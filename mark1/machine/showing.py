@@ -13,7 +13,7 @@ from sensors.deck import CELLS, SIDE
 if TYPE_CHECKING:
     from mark1.machine.machine import Machine
 
-CLOSE_CALL = 0.25
+CLOSE_CALL = 0.75
 """An answer is unsure when its margin is under this share of the margin that training asks for."""
 
 

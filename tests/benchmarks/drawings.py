@@ -12,6 +12,7 @@ from pathlib import Path
 
 import numpy as np
 from machine import row, trained
+from PIL import Image
 
 import mark1
 from sensors import Deck, load_deck, read_slide
@@ -21,7 +22,7 @@ def letters_by_writer(path):
     """The deck, and each slide's writer: the number that ends its file's name."""
     with zipfile.ZipFile(path) as archive:
         names = [name for name in archive.namelist() if name.endswith(".png")]
-        slides = [read_slide(archive.open(name)) for name in names]
+        slides = [read_slide(Image.open(archive.open(name))) for name in names]
     writers = np.array([int(name[-6:-4]) for name in names])
     return Deck.from_slides(slides, [name[0] for name in names]), writers
 
