@@ -61,6 +61,7 @@ def open_window(
             _pose(shell, console)
             shell.photograph(screenshot)
         else:
+            shell.forget_pointer()  # Where it happened to lie should not start an inspection.
             shell.run()
 
 
@@ -96,6 +97,7 @@ def opened(
     interval = sys.getswitchinterval()
     sys.setswitchinterval(0.0005)
     try:
+        shell.frame([], 0)
         yield shell, console
     finally:
         sys.setswitchinterval(interval)
@@ -125,6 +127,9 @@ def _start_pygame(off_screen: bool) -> None:
         raise InputError(f"{error}: {NO_DISPLAY}") from None
     if not asked_for and pygame.display.get_driver() in ("offscreen", "dummy", "evdev"):
         raise InputError(NO_DISPLAY)
+    if pygame.display.get_driver() == "x11":
+        # Shared memory is quick everywhere; OpenGL is very slow without a graphics card.
+        os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
     pygame.font.init()
 
 

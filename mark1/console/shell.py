@@ -1,5 +1,6 @@
-"""The window itself: its events, its frames, and sleeping when nothing moves."""
+"""The window itself: its events, its frames, and drawing only when something has changed."""
 
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -18,8 +19,10 @@ from mark1.console.kit.view import View
 from mark1.files import replacing
 from sensors.errors import InputError
 
-FRAME = 1 / 60
-NAP = 0.1
+FRAME_RATE = 60
+LONGEST_FRAME = 0.2
+NAP_FRAMES = 6
+BLINK = 0.1
 TIP_DELAY = 0.55
 # A touch also arrives as a mouse event, and only that one is heard.
 HEARD = {
@@ -49,17 +52,15 @@ class Shell:
         self._size = (0, 0)
         self._pointer: Position = (-1, -1)
         self._dialog: Dialog | None = None
-        self._rested = 0.0
+        self._rested = self._undrawn = 0.0
         self._moving = True
 
     def run(self, until: Callable[[], object] = lambda: False) -> None:
-        clock = pygame.Clock()
+        clock, seconds = pygame.Clock(), 0.0
         while not (self.stage.closed or until()):
-            events = pygame.event.get()
-            if not (events or self._moving):
-                nap = 2 * FRAME if self.stage.chores.waiting else NAP
-                events = [pygame.event.wait(round(nap * 1000))]
-            self.frame(events, min(clock.tick(1 / FRAME) / 1000, 2 * NAP))
+            self.frame(pygame.event.get(), seconds)
+            self._nap()
+            seconds = min(clock.tick(FRAME_RATE) / 1000, LONGEST_FRAME)
 
     def frame(self, events: list[Event], seconds: float) -> None:
         """Act on `events`, let `seconds` pass, and draw if anything has changed."""
@@ -80,9 +81,11 @@ class Shell:
             stage.dialog.update(seconds)
         changed |= self._rested < TIP_DELAY <= self._rested + seconds
         self._rested += seconds
-        blinking = self.layer.focus and self.layer.focus.entry
+        self._undrawn += seconds
+        blinking = self.layer.focus and self.layer.focus.entry and self._undrawn >= BLINK
         if changed or moving or self._moving or blinking:
-            self._draw(seconds)
+            self._draw(self._undrawn)
+            self._undrawn = 0
         if stage.photograph_to:
             path, stage.photograph_to = stage.photograph_to, None
             with self._reporting():
@@ -96,6 +99,10 @@ class Shell:
         """The controls that get the input."""
         return self.over if self._dialog else self.controls
 
+    def forget_pointer(self) -> None:
+        """Treat the mouse as away until it next moves."""
+        self._pointer = (-1, -1)
+
     def photograph(self, path: Path) -> None:
         with replacing(path) as file:
             pygame.image.save(self.window.get_surface(), file, "window.png")
@@ -103,6 +110,13 @@ class Shell:
     def close(self) -> None:
         self.stage.chores.close()
         self.window.destroy()
+
+    def _nap(self) -> None:
+        """While all is still, only look for events. `pygame.event.wait` looks far more often."""
+        for _ in range(NAP_FRAMES):
+            if self._moving or self.stage.chores.waiting or pygame.event.peek():
+                return
+            time.sleep(1 / FRAME_RATE)
 
     @contextmanager
     def _reporting(self) -> Iterator[None]:
@@ -158,7 +172,7 @@ class Shell:
             self._rested = 0 if event.key == pygame.K_TAB else -float("inf")
             stage.touches += 1
         elif event.type == pygame.WINDOWLEAVE:
-            self._pointer = (-1, -1)
+            self.forget_pointer()
 
         if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
             self.view.ask_to_close()

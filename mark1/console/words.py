@@ -1,14 +1,13 @@
 """Everything the window says, read from TOML so that it can be translated."""
 
 import difflib
-import tomllib
 from pathlib import Path
 from string import Template
 
+from mark1.files import read_toml
 from sensors.errors import InputError
 
 ENGLISH = Path(__file__).with_name("words.toml")
-LARGEST_FILE = 1 << 20
 
 
 class Words:
@@ -48,20 +47,8 @@ class Words:
 
 
 def _read(path: Path) -> dict[str, str]:
-    try:
-        with path.open("rb") as file:
-            data = file.read(LARGEST_FILE + 1)
-        if len(data) > LARGEST_FILE:
-            raise InputError("it is larger than 1 MB")
-        sections = tomllib.loads(data.decode("utf-8-sig"))
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from error
-    except UnicodeDecodeError as error:
-        raise InputError(f"cannot read {path}: save it as UTF-8, as TOML requires") from error
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"cannot read {path}: {error}") from error
     phrases = {}
-    for section, entries in sections.items():
+    for section, entries in read_toml(path).items():
         if not isinstance(entries, dict):
             raise InputError(f"{path}: {section!r} must stand under a [section] heading")
         for name, phrase in entries.items():

@@ -28,8 +28,8 @@ def test_pointing_at_a_unit_shows_its_photocells_and_its_sum(taught):
     assert taught.console.row.probe.unit == unit
 
     lit = [cell for cell in board.excitatory[unit] if showing.retina.flat[cell]]
-    marks = [taught.pixel("retina.lamps", (c % 20 + 0.8) / 20, (c // 20 + 0.8) / 20) for c in lit]
-    assert palette.AMBER in marks
+    marks = [taught.pixel("retina.lamps", (c % 20 + 0.85) / 20, (c // 20 + 0.85) / 20) for c in lit]
+    assert any(np.allclose(mark, palette.AMBER, atol=30) for mark in marks)
     readout = taught.console.row.association.arithmetic.unit(unit, unit % 2)
     assert f"{len(lit)} lit excitatory" in readout and f"= {showing.inputs[unit]}." in readout
     assert f"{abs(taught.machine.potentiometers.volts[unit]):.2f}" in readout

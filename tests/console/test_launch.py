@@ -59,7 +59,6 @@ def test_the_first_frame_does_not_wait_for_numba():
 import sys
 from mark1.console.launch import Words, opened
 with opened(None, Words(), size=(1280, 720)) as (shell, console):
-    shell.frame([], 0)
     print(sorted({"numba", "scipy", "matplotlib"} & set(sys.modules)))
 """
     assert run(sys.executable, "-c", script).stdout == "[]\n"
@@ -79,7 +78,17 @@ def process(*command, **options):
 )
 def test_a_drawing_made_with_a_real_mouse_survives_a_crash(tmp_path):
     recovery = Recovery(tmp_path / "home" / "mark1" / "unsaved")
-    server = ("Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp")
+    server = (
+        "Xvfb",
+        "-displayfd",
+        "1",
+        "-screen",
+        "0",
+        "1280x720x24",
+        "-noreset",
+        "-nolisten",
+        "tcp",
+    )
     with process(*server, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as screen:
         display = ":" + screen.stdout.readline().strip()
         output = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
@@ -87,7 +96,6 @@ def test_a_drawing_made_with_a_real_mouse_survives_a_crash(tmp_path):
             clear, teach_t = "mousemove 210 380 click 1", "mousemove 70 520 click 1"
             bar = "mousemove 60 170 mousedown 1 mousemove 130 170 mousemove 200 170 mouseup 1"
             stem = "mousemove 130 170 mousedown 1 mousemove 130 240 mousemove 130 310 mouseup 1"
-            run("xdotool", "search", "--sync", "--name", "Mark I", DISPLAY=display)
             deadline = time.monotonic() + 180
             while not recovery.origins() and time.monotonic() < deadline:
                 assert window.poll() is None, window.stdout.read()

@@ -89,14 +89,16 @@ class Movement:
 
     def follow(self, readings: NDArray, seconds: float) -> bool:
         """Move towards `readings`, which lie between −1 and 1. Say whether anything moved."""
+        if self.at is readings:
+            return False
         if self.at.shape != readings.shape:
-            self.at = readings.astype(float)
+            self.at = readings
             return True
         gap = readings - self.at
         if abs(gap).max() < 0.004:
-            self.at = readings.astype(float)
+            self.at = readings
             return bool(gap.any())
-        self.at += gap * (1 - math.exp(-seconds / SETTLING))
+        self.at = self.at + gap * (1 - math.exp(-seconds / SETTLING))
         return True
 
 

@@ -52,6 +52,7 @@ class Rack(Cabinet):
     def build(self, backdrop: Canvas, area: Rect, controls: Controls) -> None:
         grid, machine = backdrop.grid, self.session.machine
         self.grid, self.movement = grid, Movement()
+        self._read: object = None
         room = backdrop.glass(area)
         sets, units = machine.response.source_set, np.arange(machine.settings.units)
         self.by_source_set = sets is not None and machine.response.count <= MOST_BANDS
@@ -110,7 +111,9 @@ class Rack(Cabinet):
         by_key = self._controls.focus is self._control
         elsewhere = self._controls.held not in (None, self._control)
         probe.pointed = None if by_hand or by_key or elsewhere else self._unit_at(pointer)
-        return self.movement.follow(self._deflections(), seconds)
+        if self._read != (self.session.revision, probe.r_unit):
+            self._read, self._readings = (self.session.revision, probe.r_unit), self._deflections()
+        return self.movement.follow(self._readings, seconds)
 
     def draw(self, canvas: Canvas) -> None:
         machine, showing = self.session.machine, self.session.showing

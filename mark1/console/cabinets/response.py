@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from pygame import Event, Rect
@@ -12,11 +13,19 @@ from mark1.console.kit import palette as p
 from mark1.console.kit.canvas import Canvas
 from mark1.console.kit.controls import ENTER, Control, Controls
 from mark1.console.kit.grid import packing
-from mark1.console.kit.meter import meter
+from mark1.console.kit.meter import draw_face, draw_needle
 from mark1.console.kit.stage import Stage
 from mark1.console.operating.session import Session
 
 MOST_METERS = 10
+
+
+class _Meter(NamedTuple):
+    face: Rect
+    lamp: Rect
+    name: Rect
+    volts: Rect
+    roomy: bool
 
 
 class Response(Cabinet):
@@ -33,18 +42,23 @@ class Response(Cabinet):
         across, down = packing(inside.size, count, 1.45)
         if count > 3:
             across, down = 2, -(-count // 2)
-        self.cells = grid.cells(inside, across, down, gap=4)[:count]
+        self.meters: list[_Meter] = []
         self.r_units = list(range(count))
-        for place, cell in enumerate(self.cells):
+        for place, cell in enumerate(grid.cells(inside, across, down, gap=4)[:count]):
             cell.update(cell.inflate(0, min(0, cell.width - cell.height)))
+            roomy = cell.height > grid(80)
+            face, foot = grid.rows(cell, None, 24 if roomy else 16, gap=1)
+            labels = grid.columns(foot, *((22, None, 58) if roomy else (15, None, 46)), gap=2)
+            self.meters.append(_Meter(face, labels[0], labels[1], labels[2], roomy))
+            draw_face(backdrop, face)
             press, key = partial(self._press, place), partial(self._key, place)
             controls.add(Control(f"meter.{place}", cell, self._tip, press=press, key=key))
 
     def update(self, seconds: float) -> bool:
-        session, probe, sums = self.session, self.probe, np.zeros(len(self.cells))
+        session, probe, sums = self.session, self.probe, np.zeros(len(self.meters))
         if session.viewing:
             machine, showing = session.machine, session.viewing.showing
-            self.r_units = sorted(session.viewing.leading(machine, len(self.cells)))
+            self.r_units = sorted(session.viewing.leading(machine, len(self.meters)))
             sums = showing.sums[self.r_units] * machine.settings.volts / machine.settings.stop
             if not (probe.r_unit_chosen or session.running):
                 probe.r_unit = int(showing.sums.argmax())
@@ -59,34 +73,27 @@ class Response(Cabinet):
         return round_up(max(self.probe.peak * 0.9, 5))
 
     def draw(self, canvas: Canvas) -> None:
-        grid, session, showing = canvas.grid, self.session, self.session.showing
-        if len(self.movement.at) != len(self.cells):
+        if len(self.movement.at) != len(self.meters):
             self.update(0)
-        for cell, r_unit, reading in zip(self.cells, self.r_units, self.movement.at, strict=True):
-            roomy = cell.height > grid(80)
-            face, foot = grid.rows(cell, None, 24 if roomy else 16, gap=1)
-            meter(canvas, face, reading)
-            if not session.bench:
-                continue
-            lamp, name, volts = grid.columns(
-                foot, 22 if roomy else 15, None, 58 if roomy else 46, gap=2
-            )
-            on = bool(showing and showing.states[r_unit])
-            canvas.lamp(lamp.center, 7 if roomy else 4.6, on)
-            size = 13 if roomy else 11.5
-            meaning = (
-                self.r_unit_meaning(r_unit) if cell.width > grid(150) else self.r_unit_name(r_unit)
-            )
-            canvas.text(name, meaning, size, p.AMBER if on else p.CREAM, face="bold")
-            canvas.text(
-                volts, self.volts(showing.sums[r_unit] if showing else 0), size, align="right"
-            )
-            if roomy:
-                ends = grid.inset(grid.rows(face, None, 20)[1], 8, 0)
-                canvas.text(ends, f"−{self.full_scale:g} V", 10.5, p.BLUE_INK)
-                canvas.text(ends, f"+{self.full_scale:g} V", 10.5, p.AMBER_INK, "right")
-            if session.machine.response.source_set is None and r_unit == self.probe.r_unit:
-                canvas.outline(face, p.AMBER, 2)
+        for meter, r_unit, reading in zip(self.meters, self.r_units, self.movement.at, strict=True):
+            draw_needle(canvas, meter.face, reading)
+            if self.session.bench:
+                self._draw_labels(canvas, meter, r_unit)
+
+    def _draw_labels(self, canvas: Canvas, meter: _Meter, r_unit: int) -> None:
+        grid, showing, size = canvas.grid, self.session.showing, 13 if meter.roomy else 11.5
+        on = bool(showing and showing.states[r_unit])
+        name = self.r_unit_meaning if meter.face.width > grid(150) else self.r_unit_name
+        canvas.lamp(meter.lamp.center, 7 if meter.roomy else 4.6, on)
+        canvas.text(meter.name, name(r_unit), size, p.AMBER if on else p.CREAM, face="bold")
+        volts = self.volts(int(showing.sums[r_unit]) if showing else 0)
+        canvas.text(meter.volts, volts, size, align="right")
+        if meter.roomy:
+            ends = grid.inset(grid.rows(meter.face, None, 20)[1], 8, 0)
+            canvas.text(ends, f"−{self.full_scale:g} V", 10.5, p.BLUE_INK)
+            canvas.text(ends, f"+{self.full_scale:g} V", 10.5, p.AMBER_INK, "right")
+        if self.session.machine.settings.source_sets == "shared" and r_unit == self.probe.r_unit:
+            canvas.outline(meter.face, p.AMBER, 2)
 
     def _tip(self) -> str:
         code = self.session.bench and self.session.machine.settings.answer == "code"

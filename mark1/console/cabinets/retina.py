@@ -19,6 +19,9 @@ from sensors.deck import CELLS, SIDE
 IDLE_CORDS = 60
 LIVE_CORDS = 20
 TERMINALS = 16
+REPLUGGING = 0.08
+"""Seconds between changes of the cords, which are slow to draw."""
+_ALONG_A_CORD = np.linspace(0, 1, 17)[:, None]
 
 
 class Retina(Cabinet):
@@ -117,7 +120,12 @@ class Plugboard(Cabinet):
         self._layer = Canvas(Surface(board.size), grid)
         self._wired: object = self
         self._shown: object = None
+        self._waited = 0.0
         controls.add(Control("plugboard.cords", self.rect))
+
+    def update(self, seconds: float) -> bool:
+        self._waited += seconds
+        return self._shown != (self.session.showing, self.probe.unit)
 
     def draw(self, canvas: Canvas) -> None:
         session = self.session
@@ -125,8 +133,8 @@ class Plugboard(Cabinet):
         if wires is not self._wired:
             self._wired, self._shown = wires, None
             self._paint_board(self._idle)
-        if self._shown != (session.showing, self.probe.unit):
-            self._shown = session.showing, self.probe.unit
+        if self._shown is None or (self.update(0) and self._waited >= REPLUGGING):
+            self._shown, self._waited = (session.showing, self.probe.unit), 0
             self._layer.surface.blit(self._idle.surface)
             for unit, cell, colour in self._live_cords():
                 self._plug(self._layer, unit, cell, colour, 1.2)
@@ -175,9 +183,8 @@ def _sample(units: NDArray[np.int64], most: int) -> list[int]:
 
 def _cord(start: NDArray, end: NDArray, sag: float) -> NDArray[np.float64]:
     """Points along a cord that hangs between two plugs."""
-    along = np.linspace(0, 1, 19)[:, None]
     droop = np.array([0, 2 * sag * abs(end[0] - start[0])])
-    return start + (end - start) * along + droop * along * (1 - along)
+    return start + (end - start + droop * (1 - _ALONG_A_CORD)) * _ALONG_A_CORD
 
 
 def _lattice(rect: Rect) -> NDArray[np.float64]:

@@ -20,6 +20,7 @@ from mark1.console.kit.palette import Colour
 
 Align = Literal["left", "centre", "right"]
 PLATE_HEIGHT = 20
+_BEZEL = p.darker(p.STEEL, 0.2)
 PAPER_TO_INK = sprites.ramp(p.CREAM, p.INK).tolist()
 BLUE_TO_AMBER = sprites.ramp(
     p.lighter(p.BLUE, 0.4), p.darker(p.BLUE, 0.3), p.GLASS, p.darker(p.AMBER, 0.2),
@@ -101,15 +102,22 @@ class Canvas:
         return self.grid.inset(rect, 5)
 
     def line(self, points: Sequence[Point] | NDArray, colour: Colour, width: float = 1) -> None:
-        """An anti-aliased line, straight or gently curved, made of hairlines side by side."""
-        if len(points) < 2:
+        """An anti-aliased line, straight or gently curved. A curve is hairlines side by side."""
+        if len(points) == 2:
+            pygame.draw.aaline(self.surface, colour, points[0], points[1], self.grid(width))
+        if len(points) <= 2:
             return
-        path = np.asarray(points, float)
-        along = np.gradient(path, axis=0)
-        normals = along[:, ::-1] * (1, -1) / (np.hypot(*along.T)[:, None] + 1e-9)
+        path = (
+            np.array(points, float, order="C").view(complex).ravel()
+        )  # x + iy: times i is a quarter turn.
         reach = max(width * self.grid.scale - 1.2, 0) / 2
-        for offset in np.linspace(-reach, reach, math.ceil(3.4 * reach) + 1):
-            pygame.draw.aalines(self.surface, colour, False, (path + offset * normals).tolist())
+        along = np.append(path[1:], path[-1]) - np.append(path[0], path[:-1])
+        sideways = 1j * along / (abs(along) + 1e-9)
+        strands = math.ceil(2.6 * reach) + 1
+        for strand in range(strands):
+            offset = reach * (2 * strand / (strands - 1) - 1) if reach else 0
+            hairline = (path + offset * sideways).view(float).reshape(-1, 2)
+            pygame.draw.aalines(self.surface, colour, False, hairline.tolist())
 
     def disc(self, centre: Point, radius: float, colour: Colour, ring: float = 0) -> None:
         """An anti-aliased disc, or a ring of that width."""
@@ -120,7 +128,7 @@ class Canvas:
 
     def lamp(self, centre: Point, radius: float, lit: bool, colour: Colour = p.AMBER) -> None:
         """A jewel lamp in a steel bezel."""
-        self.disc(centre, radius * 1.3, p.darker(p.STEEL, 0.2))
+        self.disc(centre, radius * 1.3, _BEZEL)
         self.disc(centre, radius * 1.1, p.GLASS)
         self._centred(sprites.lamp(radius * self.grid.scale, colour, lit), centre)
 

@@ -21,7 +21,7 @@ class Grid:
 
     def __call__(self, units: float) -> int:
         """A length in pixels; a hairline never vanishes."""
-        return int(math.copysign(max(1, round(abs(units) * self.scale)), units)) if units else 0
+        return round(units * self.scale) or (units > 0) - (units < 0)
 
     def inset(self, rect: Rect, across: float, down: float | None = None) -> Rect:
         return rect.inflate(-2 * self(across), -2 * self(across if down is None else down))

@@ -15,9 +15,12 @@ from mark1.console.kit.sprites import bearing
 SWEEP = 42
 
 
-def meter(canvas: Canvas, rect: Rect, reading: float) -> None:
-    """Draw the meter with its needle at `reading`, from −1 to +1."""
+def draw_face(canvas: Canvas, rect: Rect) -> None:
     canvas.surface.blit(_face(rect.size, canvas.grid), rect)
+
+
+def draw_needle(canvas: Canvas, rect: Rect, reading: float) -> None:
+    """`reading` runs from −1 to +1, and a little beyond."""
     pivot, radius = _movement(rect)
     needle = bearing(SWEEP * max(-1.06, min(1.06, reading)))
     foot = max(0.0, (pivot.y - rect.bottom + canvas.grid(3)) / -needle.y)

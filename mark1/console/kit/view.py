@@ -39,7 +39,7 @@ class View:
         """
 
     def update(self, seconds: float) -> bool:
-        """Let time pass. Return True while something moves; otherwise the window sleeps."""
+        """Let time pass. Return True while something moves; otherwise nothing is drawn."""
         return False
 
     def draw(self, canvas: Canvas) -> None:

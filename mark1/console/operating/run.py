@@ -17,7 +17,7 @@ SPEEDS = (PERIOD, 1.0, 4.0, 12.0, 60.0, 500.0, 5000.0, FLAT_OUT)
 """Slides a second. At `PERIOD` speed the machine clock keeps real time."""
 GLANCE = 0.24
 """Seconds for which a slide stays in view. Those shown meanwhile go by unseen."""
-FRAME_BUDGET = 0.005
+FRAME_BUDGET = 0.004
 FEWEST_AVERAGED = 20
 
 
