@@ -19,13 +19,14 @@ class Figure(NamedTuple):
     numbers: NDArray[np.int32]
     mark: Mark
     threshold: int
+    longest: Mark
 
     @property
     def stands_alone(self) -> bool:
         """Whether it is made of pen strokes, and lies clear of the page's edge."""
         mark, shape = self.mark, self.ink.shape
         return (
-            mark.length > mark.pen * (1.5 + 3.7 * len(mark.numbers))  # A dot is π pens long.
+            self.longest.length > 5 * self.longest.pen
             and mark.extent > max(0.02 * max(shape), 8)
             and not mark.touches_edge(shape)
         )
@@ -54,7 +55,7 @@ def find_figure(ink: Plane, floor: int, photographed: bool, tries: int = 3) -> F
                 return behind
     if _is_clutter(marks, ink.shape, photographed):
         return None
-    return Figure(ink, numbers, _gather(marks), threshold)
+    return Figure(ink, numbers, _gather(marks), threshold, marks[0])
 
 
 def _threshold(ink: Plane, level: int, floor: int) -> int:
@@ -170,14 +171,21 @@ def _gather(marks: list[Mark]) -> Mark:
 
 def _own_dots(dots: list[Mark], figure: Mark, pen: float) -> list[Mark]:
     """The dots that this pen could have made within the figure, over it or under it."""
-    # The dot of an i may be far off. Those of an ä, or any other winding figure, are closer.
-    reach = figure.extent * (1.0 if figure.length < 2 * figure.extent else 0.5)
+    # The dot of an i may be far above it. Those of a winding figure such as ä are closer.
+    is_simple = figure.length < 2 * figure.extent
+    above, below = (1.0, 0.45) if is_simple else (0.5, 0.3)
     near: list[Mark] = []
     strays: list[Mark] = []
     for dot in dots:
-        rows, columns = dot.gaps(figure)
-        (near if rows <= reach and columns <= 0.25 * figure.extent else strays).append(dot)
-    smallest = 0.3 * pen**2
-    if len(strays) >= 2:  # The page is dirty, so a dot must be much bigger than the dirt.
-        smallest = max(smallest, 2.5 * max(dot.area for dot in strays))
-    return [dot for dot in near if dot.area >= smallest]
+        rows, columns = (gap / figure.extent for gap in dot.gaps(figure))
+        is_near = rows <= (above if dot.top < figure.top else below) and columns <= 0.25
+        (near if is_near else strays).append(dot)
+    near = [dot for dot in near if dot.area >= 0.3 * pen**2 - 1]
+    if len(strays) < (2 if is_simple else 1):
+        return near
+    # The page is dirty, so a dot beyond the figure must be much bigger than the dirt.
+    dirt = max(dot.area for dot in strays)
+    is_speckled = len(strays) >= 4
+    return [
+        dot for dot in near if dot.area > 2.5 * dirt or not (is_speckled or any(dot.gaps(figure)))
+    ]

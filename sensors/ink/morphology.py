@@ -78,6 +78,12 @@ def quantile(values: NDArray, share: float) -> int:
     return int(np.bincount(values.ravel()).cumsum().searchsorted(share * values.size))
 
 
+def spanned(mask: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """Each row filled from its first pixel to its last."""
+    rightwards = np.logical_or.accumulate(mask, axis=1)
+    return rightwards & np.logical_or.accumulate(mask[:, ::-1], axis=1)[:, ::-1]
+
+
 def corners(mask: NDArray[np.bool_]) -> NDArray[np.float64]:
     """Four (row, column) corners in order round a shape, exact if it is a rough rectangle."""
     rows = np.flatnonzero(mask.any(axis=1))

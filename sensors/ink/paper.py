@@ -15,8 +15,12 @@ from sensors.ink.morphology import (
     pool,
     quantile,
     rim,
+    spanned,
     subtract,
 )
+
+LEAST_CHALK = 3000
+"""Dark ink is the commoner, so light strokes must score this much: a short, faint line."""
 
 
 def grain(planes: Planes) -> float:
@@ -35,21 +39,24 @@ def grain(planes: Planes) -> float:
 
 def paper_colour(planes: Planes) -> NDArray[np.uint8]:
     """The colour of evenly lit paper."""
-    edge = rim(planes)
-    if _is_sliver(planes.shape[1:]) and planes.max() < 100 and np.ptp(planes[0]) < 32:
+    _, height, width = planes.shape
+    if _is_sliver((height, width)) and planes.max() < 100 and np.ptp(planes[0]) < 32:
         return np.full(len(planes), 255, np.uint8)
-    if (edge == edge[:, :1]).all():
-        middle = planes[:, :: planes.shape[1] // 16 + 1, :: planes.shape[2] // 16 + 1]
-        if (middle[0] == edge[0, 0]).mean() > 0.4:
-            return edge[:, 0]
-    plane = planes[np.ptp(planes, axis=(1, 2)).argmax()]
-    step = max(plane.shape) // 200 + 1
-    # The sample takes in the first and last rows and columns, where a thin border lies.
-    rows, columns = (np.r_[0 : side - 1 : step, side - 1] for side in plane.shape)
-    light = plane[rows][:, columns] > (int(plane.min()) + int(plane.max())) // 2
+    corner = planes[:, 0, 0]
+    sample = planes[:, :: height // 32 + 1, :: width // 32 + 1]
+    as_corner = (sample == corner[:, None, None]).all(axis=0)
+    if np.count_nonzero(as_corner) > 0.7 * as_corner.size and not _is_sliver((height, width)):
+        edge = rim(planes) == corner[:, None]
+        if np.count_nonzero(edge) > 0.7 * edge.size:
+            return corner
+    if (step := max(height, width) // 200 + 1) > 1:
+        # The sample takes in the last row and column, where a thin border may lie.
+        rows, columns = ([*range(0, side - 1, step), side - 1] for side in (height, width))
+        planes = planes.take(rows, axis=1).take(columns, axis=2)
+    plane = planes[np.ptp(planes, axis=(1, 2)).argmax() if len(planes) > 1 else 0]
+    light = plane > (int(plane.min()) + int(plane.max())) // 2
     is_paper = light if paper_is_light(light) else ~light
-    samples = planes[:, rows][:, :, columns]
-    return np.array([quantile(sample[is_paper], 0.5) for sample in samples], np.uint8)
+    return np.array([quantile(colour[is_paper], 0.5) for colour in planes], np.uint8)
 
 
 def paper_is_light(light: NDArray[np.bool_]) -> bool:
@@ -58,14 +65,14 @@ def paper_is_light(light: NDArray[np.bool_]) -> bool:
     Paper has most of the edge, unless the figure is tightly cropped. Then it tends to have most of
     the area, and to be cut into more pieces than the ink is.
     """
-    edge, area = rim(light).mean(), light.mean()
+    edge, area = (np.count_nonzero(part) / part.size for part in (rim(light), light))
     if area in (0, 1):
         return bool(area)
     if _is_sliver(light.shape) and edge > 0:
         return bool(area < 0.5 or light[[0, 0, -1, -1], [0, -1, 0, -1]].all())
-    if edge > 0.95:
+    if edge > 0.95 or (edge > 0.7 and area > 0.6):
         return bool(area > 0.12)
-    if edge < 0.05:
+    if edge < 0.05 or (edge < 0.3 and area < 0.3):
         return bool(area > 0.8)
     light_pieces, dark_pieces = (
         len(find_marks(tone.view(np.uint8), 0)[1]) for tone in (light, ~light)
@@ -96,17 +103,15 @@ def strokes_are_light(planes: Planes, noise: float) -> bool:
     allowance = min(int(4 * noise / shrink) + 1, 255)
 
     def thinness(plane: Plane) -> float:
-        """Roughly the length of the dark strokes, times the square of their contrast."""
+        """Roughly the dark strokes' length in pen widths, times the square of their contrast."""
         score, widest = 0.0, widest_pen(plane.shape)
-        for radius in {1, max(widest // 4, 1), widest // 2, widest}:
+        for radius in sorted({1, max(widest // 4, 1), widest // 2, widest}):
             thin = subtract(close(plane, radius) - plane, allowance)
             score += float(np.square(thin, dtype=np.float32).sum()) / (2 * radius + 1) ** 2
-        return score
+        return max(score - float(thin.max()) ** 2, 0)  # One spot may be a hole in a shape.
 
-    # Dark ink is the commoner, and one light spot is more likely a hole in it than a drawing.
-    spot = sum(float(np.ptp(plane)) ** 2 for plane in small)
     light = sum(thinness(~plane) for plane in small)
-    return light > spot and light > spot + 1.5 * sum(map(thinness, small))
+    return light > LEAST_CHALK and light > 1.2 * sum(map(thinness, small))
 
 
 def ink_in_uneven_light(planes: Planes, noise: float) -> Planes:
@@ -115,19 +120,25 @@ def ink_in_uneven_light(planes: Planes, noise: float) -> Planes:
     Closing the picture wipes out the strokes and leaves the bare paper, with the edges of shadows
     and of the sheet where they were.
     """
-    paper = np.stack([close(plane, widest_pen(plane.shape)) for plane in planes])
-    on_sheet = _explain_hollows(paper, (paper - planes).max(axis=0))
-    depths = paper - planes
+    paper = np.stack([close(_without_haloes(plane), widest_pen(plane.shape)) for plane in planes])
+    on_sheet = _explain_hollows(paper, subtract(paper, planes).max(axis=0))
+    depths = subtract(paper, planes)
     on_sheet &= ~_table(depths.max(axis=0), paper)
     light = paper.max(axis=0)
     gain = np.float32(255) / np.maximum(light, max(int(light.max()) // 3, 64))
     gain *= on_sheet
     for depth in depths:
-        # Closing rides on the crests of the grain, which would pass for ink in a shadow.
+        # Grain is taken off before the gain, or it would pass for ink in a shadow.
         crest = quantile(depth[::4, ::4], 0.3)
         allowance = min(int(crest + max(2 * noise, 0.6 * crest)), 255) if noise else 0
         depth[:] = subtract(depth, allowance) * gain
     return depths
+
+
+def _without_haloes(plane: Plane) -> Plane:
+    """Remove the thin bright fringes that a camera's sharpening puts round each stroke."""
+    radius = min(max(plane.shape) // 250, 2)
+    return dilate(erode(plane, radius), radius)
 
 
 def _explain_hollows(paper: Planes, strokes: Plane) -> NDArray[np.bool_]:
@@ -150,7 +161,7 @@ def _explain_hollows(paper: Planes, strokes: Plane) -> NDArray[np.bool_]:
         within = erode(depth, 2) > quantile(depth[depth > deepest // 4], 0.5) // 2
         on_it = pool(strokes, cell)[within]
         if within.mean() > 0.05 and on_it.max() > max(0.3 * deepest, 3 * quantile(on_it, 0.3)):
-            return enlarged(fill_pits(within.view(np.uint8)) > 0)
+            return enlarged(spanned(within) | spanned(within.T).T)
         if deepest > 0.3 * boldest:
             np.maximum(paper, enlarged(filled), out=paper)
     return np.ones(strokes.shape, bool)

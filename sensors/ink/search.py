@@ -15,6 +15,7 @@ from sensors.ink.morphology import (
     polygon_area,
     quantile,
     rim,
+    spanned,
     subtract,
 )
 from sensors.ink.ruling import without_ruling
@@ -44,7 +45,8 @@ def find_drawing(planes: Planes) -> Figure | None:
     is_white_sheet = is_sheet and noise > 0 and planes[:, solid].mean() > colour.mean()
     if not is_white_sheet and paper.strokes_are_light(planes, noise):
         planes = ~planes
-    figure = _figure(paper.ink_in_uneven_light(planes, noise), noise, photographed=True)
+    gain = 255 / max(int(planes.max()), 64)  # Relighting a dim page brings up its noise too.
+    figure = _figure(paper.ink_in_uneven_light(planes, noise), noise * gain, photographed=True)
     if could_be_ink and not is_white_sheet and not (figure and _is_whole(figure, planes)):
         return _figure(inks, noise, photographed=False)
     return figure
@@ -54,9 +56,8 @@ def _is_whole(figure: Figure, planes: Planes) -> bool:
     """Whether strokes are a drawing by themselves, not the thin end of something broad."""
     if not figure.stands_alone:
         return False
-    strokes = (covered(figure.numbers, figure.mark) & (figure.ink > figure.threshold)).view(
-        np.uint8
-    )
+    inked = covered(figure.numbers, figure.mark) & (figure.ink > figure.threshold)
+    strokes = inked.view(np.uint8)
     beside = dilate(strokes, 4) > dilate(strokes, 2)
     darkest = [~dilate(~plane * strokes, 6)[beside] for plane in planes]
     contrast = subtract(planes[:, beside], np.stack(darkest)).max(axis=0)
@@ -145,7 +146,6 @@ def _is_rectangle(solid: NDArray[np.bool_]) -> bool:
     """Whether a patch, with any holes in it, is four-sided and clear of the picture's edge."""
     if rim(solid).any() or solid.mean() < 0.1:
         return False
-    rows = solid[solid.any(axis=1)]
-    spanned = (solid.shape[1] - rows[:, ::-1].argmax(axis=1) - rows.argmax(axis=1)).sum()
-    area = polygon_area(corners(solid)) + 2 * len(rows)
-    return bool(0.85 * spanned < area < 1.1 * spanned and solid.sum() > 0.65 * spanned)
+    whole = np.count_nonzero(spanned(solid))
+    area = polygon_area(corners(solid)) + 2 * whole**0.5  # Corners are the middles of pixels.
+    return bool(0.85 * whole < area < 1.1 * whole and np.count_nonzero(solid) > 0.65 * whole)

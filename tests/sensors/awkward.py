@@ -413,6 +413,60 @@ def blackboard_on_a_wall(figure, rng):
     return photographed(shaded(inked(wall, CREAM, page), rng, 0.2), rng)
 
 
+@kind
+def sharpened_by_a_phone(figure, rng):
+    page = shaded(inked(on_sheet(figure, rng), [BIRO, PENCIL][rng.integers(2)], CREAM), rng, 0.3)
+    image = Image.fromarray((0.75 * page).astype(np.uint8)).filter(
+        ImageFilter.UnsharpMask(2, 200, 0)
+    )
+    return photographed(np.float32(image), rng)
+
+
+@kind
+def whiteboard_with_glare(figure, rng):
+    page = inked(on_sheet(figure, rng), [(30, 130, 70), (200, 50, 50)][rng.integers(2)], 185)
+    along, across = grid(page.shape, rng.uniform(0, 3.2))
+    glare = np.exp(-(((along - rng.uniform(-200, 200)) / 40) ** 2) - (across / 150) ** 2)
+    return photographed(shaded(page, rng, 0.2) + 90 * glare, rng)
+
+
+@kind
+def mottled_paper(figure, rng):
+    cover = on_sheet(figure, rng)
+    blotches = Image.fromarray(rng.normal(1, 0.03, (60, 45)).astype(np.float32)).resize((600, 800))
+    page = inked(cover, BIRO, (190, 160, 120)) * np.asarray(blotches)[..., None]
+    return photographed(page, rng, noise=6)
+
+
+@kind
+def writing_showing_through(figure, rng):
+    ghost = placed(drawn(DIGITS["8"], 0.04), rng, (600, 800))
+    page = inked(on_sheet(figure, rng), BIRO, inked(0.15 * ghost, BIRO, CREAM))
+    return photographed(shaded(page, rng, 0.3), rng)
+
+
+@kind
+def box_on_a_form(figure, rng):
+    page = inked(placed(figure, rng, (300, 300), (0.55, 0.65), 0.12), BIRO, CREAM)
+    along, across = grid(page.shape, rng.uniform(-0.04, 0.04))
+    box = np.abs(np.maximum(np.abs(along), np.abs(across)) - 132) < 1.5
+    return photographed(inked(box, (40, 40, 40), page), rng)
+
+
+@kind
+def close_up_between_two_lines(figure, rng):
+    cover = placed(figure, rng, (240, 240), (0.6, 0.8))
+    _, across = grid(cover.shape, rng.uniform(-0.05, 0.05))
+    lines = np.abs(np.abs(across) - 70) < 2
+    return photographed(inked(cover, BIRO, inked(lines, (150, 175, 215), CREAM)), rng)
+
+
+@kind
+def small_photograph(figure, rng):
+    page = shaded(inked(placed(figure, rng, (64, 64), (0.6, 0.8)), BIRO, CREAM), rng)
+    return saved(page + rng.normal(0, 3, page.shape), "JPEG")
+
+
 def likeness(slide, other, within=2):
     """The share of each slide's ink that lies near the other's, whichever is less."""
     inks = [ink > 127 for ink in (slide.ink, other.ink)]

@@ -1,0 +1,121 @@
+"""Time reading pictures and decks, each beside the plain library call that only decodes them.
+
+    python -m tests.benchmarks.loading [MNIST_FOLDER]
+
+With a folder of MNIST, it also shows how often the `digits` machine reads training digits rightly
+when they are saved in each of the ways in tests/sensors/awkward.py.
+"""
+
+import io
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+import mark1
+from sensors import load_deck, read_slide
+from sensors.pictures import read_file
+from tests.sensors import awkward
+
+FILES, ROWS, DIGITS_OF_EACH_KIND = 10_000, 60_000, 40
+
+
+def seconds(work, repeats):
+    """The least processor time that the work took."""
+    times = []
+    for _ in range(repeats):
+        start = time.process_time()
+        work()
+        times.append(time.process_time() - start)
+    return min(times)
+
+
+def compare(name, ours, peer_name, peer, repeats=5):
+    took, peer_took = seconds(ours, repeats), seconds(peer, repeats)
+    times = f"{took * 1000:9.1f} ms  {peer_name:22}{peer_took * 1000:9.1f} ms"
+    print(f"{name:34}{times}{took / peer_took:6.1f}×")
+
+
+def decode(file):
+    with Image.open(file) as image:
+        return np.asarray(image)
+
+
+def time_pictures(folder):
+    rng = np.random.default_rng(0)
+    figure = awkward.drawn(awkward.DIGITS["3"], 0.02, 1000)
+    cover = awkward.placed(figure, rng, (4000, 3000), (0.4, 0.5))
+    squared = Image.fromarray(awkward.ruled((750, 1000), rng, tilt=0.1, squared=True).astype("u1"))
+    papers = {"plain": awkward.CREAM, "squared": np.asarray(squared.resize((4000, 3000)))}
+    photo = folder / "photo.jpg"
+    for name, paper in papers.items():
+        page = awkward.shaded(awkward.inked(cover, awkward.BIRO, paper), rng)
+        photo.write_bytes(awkward.photographed(page, rng, quality=92))
+        compare(
+            f"12 MP JPEG, {name} paper", lambda: read_slide(photo), "Pillow", lambda: decode(photo)
+        )
+    pad = np.asarray(awkward.drawn(awkward.DIGITS["3"], 0.06, 280))
+    png = awkward.saved(pad)
+    compare(
+        "280 × 280 pad",
+        lambda: read_slide(pad),
+        "Pillow, from PNG",
+        lambda: decode(io.BytesIO(png)),
+        200,
+    )
+
+
+def time_decks(folder):
+    pages = {label: awkward.drawn(strokes, 0.1, 28) for label, strokes in awkward.DIGITS.items()}
+    files = []
+    for label, page in pages.items():
+        (folder / "deck" / label).mkdir(parents=True)
+        png = awkward.saved(page)
+        for number in range(FILES // len(pages)):
+            files.append(folder / "deck" / label / f"{number}.png")
+            files[-1].write_bytes(png)
+    compare(
+        f"{FILES:,} PNG files, 28 × 28",
+        lambda: load_deck(folder / "deck"),
+        "Pillow",
+        lambda: [decode(file) for file in files],
+        repeats=2,
+    )
+    table = folder / "deck.csv"
+    rows = [f"{label},{','.join(map(str, page.tobytes()))}\n" for label, page in pages.items()]
+    table.write_text("".join(rows) * (ROWS // len(rows)))
+    compare(
+        f"CSV of {ROWS:,} rows",
+        lambda: load_deck(table),
+        "numpy.loadtxt",
+        lambda: np.loadtxt(table, delimiter=","),
+        repeats=2,
+    )
+
+
+def measure_kinds(mnist):
+    machine, deck = mark1.load("digits"), load_deck(mnist)
+    rng = np.random.default_rng(0)
+    shares = {}
+    for name, kind in awkward.KINDS.items():
+        places = rng.integers(len(deck), size=DIGITS_OF_EACH_KIND)
+        right = 0
+        for place in places:
+            smooth = Image.fromarray(deck.ink[place]).resize((400, 400), Image.Resampling.BICUBIC)
+            figure = smooth.point(lambda value: min(max(6 * (value - 107), 0), 255))
+            slide = read_file(io.BytesIO(kind(figure, rng)))
+            right += machine.classify(slide).label == deck.classes[deck.targets[place]]
+        shares[name] = right / len(places)
+        print(f"{name:34}{shares[name]:7.1%}")
+    print(f"{f'all {len(shares)} kinds':34}{np.mean(list(shares.values())):7.1%}")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        time_pictures(Path(scratch))
+        time_decks(Path(scratch))
+    if len(sys.argv) > 1:
+        measure_kinds(sys.argv[1])
