@@ -6,6 +6,7 @@ leaving in, try whether the deck's figures are better treated as having no way u
 """
 
 import math
+from collections.abc import Mapping
 from functools import cached_property
 from typing import NamedTuple
 
@@ -34,7 +35,7 @@ class _Trait(NamedTuple):
     name: str
     values: NDArray[np.float64]
     least_spread: float
-    leave_in: dict[str, bool | float]
+    leave_in: Mapping[str, bool | float]
     jitter_limits: dict[str, float]
     """Jitter allowed for each unit of difference between two classes."""
 

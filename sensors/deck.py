@@ -64,7 +64,7 @@ class Deck:
             raise InputError(f"there are {len(pages)} slides but {len(targets)} labels")
         if not len(pages):
             raise InputError("the deck is empty")
-        return cls(pages, np.tile(np.float32(WHOLE_PAGE), (len(pages), 1)), targets, classes)
+        return cls(pages, np.full((len(pages), 3), WHOLE_PAGE, np.float32), targets, classes)
 
     @classmethod
     def from_retinas(cls, retinas: ArrayLike, labels: Iterable[Any]) -> "Deck":

@@ -132,6 +132,6 @@ def _spread(reach: NDArray) -> None:
                 row[x + 1] = min(row[x + 1], before[x + 1] + STEPS, slanting)
             carried = 255
             for step in range(side):
-                x = np.uint32(side - step if sweep else step + 1)
-                carried = min(carried + STEPS, row[x])
-                row[x] = carried
+                at = np.uint32(side - step if sweep else step + 1)
+                carried = min(carried + STEPS, row[at])
+                row[at] = carried

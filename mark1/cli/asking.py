@@ -31,7 +31,7 @@ _WIDEST_TABLE = 30
 
 
 def test(source: MachineArgument, data: DataArgument, as_json: JsonOption = False) -> None:
-    """Measure a machine's accuracy on a deck, or on its test split if it has one."""
+    """Measure a machine's accuracy on a deck (or its test split)."""
     explain_compiling()
     machine = mark1.load(source)
     deck = read_deck(data, "test")
@@ -162,7 +162,8 @@ def _print_confusion(result: Evaluation) -> None:
     else:
         for heading in ("true", "answer", "slides"):
             table.add_column(heading)
-        mistakes = counts * ~np.eye(*counts.shape, dtype=bool)
+        mistakes = counts.copy()
+        np.fill_diagonal(mistakes, 0)
         for true, answer in sorted(np.argwhere(mistakes), key=lambda at: -counts[tuple(at)])[:20]:
             table.add_row(names[true], names[answer], str(counts[true, answer]))
     if table.rows:

@@ -26,7 +26,7 @@ def scenarios(
         str | None, typer.Argument(metavar="[SCENARIO]", help="Describe this one in full.")
     ] = None,
 ) -> None:
-    """List the shipped scenarios, or describe one with its parameters."""
+    """List the shipped scenarios, or describe one in full."""
     if scenario is not None:
         _describe(scenario)
         return

@@ -204,7 +204,7 @@ def _fill(row: NDArray, value: int) -> None:
 @part
 def signal(panel: Panel, sums: NDArray, counts: NDArray, r_unit: int) -> int:
     """What an R-unit goes by, in 65,536ths of a position: its active values' sum, or their mean."""
-    total = np.int64(sums[np.uint64(r_unit)]) * _FINE
+    total = sums[np.uint64(r_unit)] * _FINE
     return total // max(counts[np.uint64(r_unit)], 1) if panel.mean else total
 
 
