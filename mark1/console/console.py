@@ -150,15 +150,16 @@ class Console(View):
         backdrop.plate(plate, self.words("header.title"), 16)
         if not kiosk:
             row, scenarios, files, keys = grid.columns(row, None, 108, 70, 34, gap=4)
-            self.stage.menu_button(controls, scenarios, "header.scenarios", self._scenarios)
-            self.stage.menu_button(controls, files, "header.file", self.files.options)
-            controls.button(keys, "header.keys", self._list_keys, text="?", size=15)
         lengths = [len(self.words(f"header.{name}")) + 5 for name in activities]
         room = row.width / grid.scale - 4 * (len(lengths) - 1)
         cells = grid.columns(row, *(room * length / sum(lengths) for length in lengths), gap=4)
         for cell, (name, (action, lit)) in zip(cells, activities.items(), strict=True):
             size = 18 if kiosk else 13.5
             controls.button(cell, f"header.{name}", action, lit=lit, cream=True, size=size)
+        if not kiosk:
+            self.stage.menu_button(controls, scenarios, "header.scenarios", self._scenarios)
+            self.stage.menu_button(controls, files, "header.file", self.files.options)
+            controls.button(keys, "header.keys", self._list_keys, text="?", size=15)
 
     def _is_open(self, origin: str) -> bool:
         bench = self.session.bench

@@ -23,7 +23,8 @@ FRAME_RATE = 60
 LONGEST_FRAME = 0.2
 NAP_FRAMES = 6
 BLINK = 0.1
-TIP_DELAY = 0.55
+TIP_DELAY, TIP_END = 0.55, 10
+"""Seconds for which the pointer or the focus has rested."""
 # A touch also arrives as a mouse event, and only that one is heard.
 HEARD = {
     *(pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP, pygame.MOUSEMOTION, pygame.MOUSEWHEEL),
@@ -79,8 +80,9 @@ class Shell:
         changed |= self._build_if_needed()
         if stage.dialog:
             stage.dialog.update(seconds)
-        changed |= self._rested < TIP_DELAY <= self._rested + seconds
+        tip_was_due = self._tip_is_due
         self._rested += seconds
+        changed |= self._tip_is_due != tip_was_due
         self._undrawn += seconds
         blinking = self.layer.focus and self.layer.focus.entry and self._undrawn >= BLINK
         if changed or moving or self._moving or blinking:
@@ -98,6 +100,10 @@ class Shell:
     def layer(self) -> Controls:
         """The controls that get the input."""
         return self.over if self._dialog else self.controls
+
+    @property
+    def _tip_is_due(self) -> bool:
+        return TIP_DELAY <= self._rested < TIP_END and not (self.stage.kiosk or self.layer.held)
 
     def forget_pointer(self) -> None:
         """Treat the mouse as away until it next moves."""
@@ -122,7 +128,7 @@ class Shell:
     def _reporting(self) -> Iterator[None]:
         try:
             yield
-        except InputError as error:
+        except (InputError, OSError) as error:
             self.stage.say(str(error), warning=True)
 
     def _build_if_needed(self) -> bool:
@@ -166,10 +172,11 @@ class Shell:
         stage = self.stage
         if event.type in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP, pygame.MOUSEMOTION):
             self._pointer = self.layer.manager.calculate_scaled_mouse_position(event.pos)
-            self._rested = 0 if event.type == pygame.MOUSEMOTION else -float("inf")
-            stage.touches += 1
+            hovering = event.type == pygame.MOUSEMOTION and not self.layer.held
+            self._rested = 0 if hovering else TIP_END
+            stage.touches += not hovering
         elif event.type == pygame.KEYDOWN:
-            self._rested = 0 if event.key == pygame.K_TAB else -float("inf")
+            self._rested = 0 if event.key == pygame.K_TAB else TIP_END
             stage.touches += 1
         elif event.type == pygame.WINDOWLEAVE:
             self.forget_pointer()
@@ -215,7 +222,7 @@ class Shell:
             self._dialog.draw(canvas)
             self.over.draw(canvas, seconds)
         explained = self.layer.focus or self.layer.at(self._pointer)
-        if explained and self._rested >= TIP_DELAY and not (self.stage.kiosk or self.layer.held):
+        if explained and self._tip_is_due:
             menu = self._dialog.rect if isinstance(self._dialog, Menu) else None
             _tooltip(canvas, explained, self.layer.tip(explained), menu)
         self.window.flip()

@@ -53,7 +53,7 @@ class Operator:
         deadline = time.monotonic() + PATIENCE
         while not condition():
             assert time.monotonic() < deadline, self.stage.message
-            time.sleep(0.003)
+            time.sleep(0.01)
             self.frame(seconds)
 
     def settle(self):

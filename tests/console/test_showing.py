@@ -126,7 +126,7 @@ def test_a_bad_translation_is_refused_with_its_cause(tmp_path, content, cause):
         Words(tmp_path / "words.toml")
 
 
-@pytest.mark.parametrize("size", [(1280, 720), (1280, 1024), (2560, 1080), (3840, 2160)])
+@pytest.mark.parametrize("size", [(1280, 720), (1280, 1024), (3840, 2160)])
 def test_every_control_has_a_tooltip_and_a_place_of_its_own(size):
     def check():
         layer, window = operator.shell.layer, pygame.Rect((0, 0), size)

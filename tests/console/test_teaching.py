@@ -169,6 +169,15 @@ def test_drawings_for_a_file_that_has_gone_come_back_as_own_classes(taught, tmp_
         assert labels(later.machine) == ["X"]
 
 
+def test_an_unsaved_change_of_class_comes_back_with_its_file(taught, tmp_path):
+    taught.teach("L", T)
+    taught.key("s", ctrl=True)
+    taught.key("return")
+    taught.click("class.T")
+    with operating("machine.mark1", recovery=tmp_path / "unsaved") as later:
+        assert labels(later.machine) == ["T"]
+
+
 def test_with_no_recovery_folder_closing_asks_first(tmp_path):
     (tmp_path / "file").touch()
     with operating(recovery=tmp_path / "file" / "unsaved") as operator:

@@ -58,6 +58,11 @@ class Arithmetic(Cabinet):
                 for r_unit in np.flatnonzero(showing.directions)[:8].tolist()
             ]
             key = "arithmetic.reinforced" if turned else "arithmetic.left_alone"
+            correcting = machine.settings.mode == "error_correcting"
+            if turned and correcting and showing.label == showing.target:
+                key = "arithmetic.close_call"
+            elif turned and machine.settings.mode == "spontaneous":
+                key = "arithmetic.spontaneous"
             target = self.words.class_name(showing.target)
             lines.append(self.words(key, target=target, turns=",  ".join(turned)))
         return "\n".join(lines)

@@ -107,6 +107,6 @@ def signed(number: float, decimals: int = 0) -> str:
 
 
 def round_up(number: float) -> float:
-    """The next of 1, 2, 5, 10, 20 and so on."""
+    """The next of 1, 1.5, 2, 3, 5, 10, 15 and so on."""
     decade = 10 ** math.floor(math.log10(max(number, 1e-9)))
-    return next(step * decade for step in (1, 2, 5, 10) if step * decade >= number)
+    return next(step * decade for step in (1, 1.5, 2, 3, 5, 10) if step * decade >= number)

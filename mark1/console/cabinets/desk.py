@@ -44,7 +44,7 @@ class Desk(Cabinet):
         for cell, name in zip(
             grid.cells(counters, 1, 3, 3), ("accuracy", "slides", "clock"), strict=True
         ):
-            caption, figure = grid.rows(grid.inset(backdrop.glass(cell), 2, -2), 9, 16, gap=0)
+            caption, figure = grid.rows(grid.inset(backdrop.glass(cell), 2, -3), 12, 16, gap=0)
             backdrop.text(caption, self.words(f"desk.{name}"), 9.5, p.FAINT)
             controls.add(Control(f"desk.{name}", cell))
             self.counters.append(figure)
@@ -76,7 +76,7 @@ class Desk(Cabinet):
             self._clock(session.machine.clock if session.bench else 0),
         ]
         for place, figure in zip(self.counters, figures, strict=True):
-            canvas.text(place, figure, 15, p.AMBER, "right", "mono")
+            canvas.text(place, figure, 14, p.AMBER, "right", "mono")
         self.side.draw(canvas)
 
     def _build_keys(self, backdrop: Canvas, area: Rect, controls: Controls) -> None:

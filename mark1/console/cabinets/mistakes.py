@@ -73,7 +73,7 @@ class Mistakes(Cabinet):
             self._revision, self._testing = session.revision, True
             failed = partial(setattr, self, "_testing", False)
             self.stage.chores.add(partial(_examine, bench, bench.twin()), self._examined, failed)
-        return True
+        return False
 
     def _examined(self, exam: Examination) -> None:
         self._testing, self._waited, earlier = False, 0, self.exam

@@ -19,6 +19,7 @@ from sensors.deck import SIDE
 
 MOST_DIALS = 1024
 MOST_BANDS = 8
+LENS = 30
 DRAG_TO_STOP = 110
 """Grid units of dragging that turn a dial from its middle to an end stop."""
 
@@ -132,9 +133,17 @@ class Rack(Cabinet):
             name, units = self.r_unit_name(self.probe.r_unit), machine.settings.units
             caption = self.words("rack.caption", name=name, units=units)
             canvas.text(self.margin, caption, 12, p.FAINT, "centre")
-        if self.probe.unit is not None:
-            radius = max(6, self.side / canvas.grid.scale * 0.72)
-            canvas.disc(self.probe.places[self.probe.unit].tolist(), radius, p.CREAM, 1.6)
+
+    def draw_lens(self, canvas: Canvas, unit: int) -> None:
+        """One dial, enlarged."""
+        machine, showing, grid = self.session.machine, self.session.showing, canvas.grid
+        step = round(self.movement.at[unit] * sprites.DIAL_STEPS)
+        lit, failed = bool(showing and showing.active[unit]), bool(machine.association.failed[unit])
+        picture = sprites.dial(max(grid(LENS), self.side), step, lit, failed)
+        place = picture.get_rect(center=self.probe.places[unit].tolist())
+        canvas.slab(grid.inset(place, -4), p.CREAM, radius=7)
+        canvas.slab(grid.inset(place, -2.5), p.GLASS, radius=6)
+        canvas.surface.blit(picture, place)
 
     def r_unit_of(self, unit: int) -> int:
         sets = self.session.machine.response.source_set
@@ -154,7 +163,7 @@ class Rack(Cabinet):
         canvas.surface.fblits(zip(pictures, self._corners, strict=True))
 
     def _draw_map(self, canvas: Canvas, active: NDArray, failed: NDArray) -> None:
-        colours = heat_colours(self.movement.at * (0.45 if active.any() else 1))
+        colours = heat_colours(self.movement.at * (0.45 if active.any() else 0.7))
         colours[active] = heat_colours(np.sign(self.movement.at[active]) * 0.7) // 4 * 3 + 63
         colours[failed] = p.darker(p.RED, 0.25)
         for band in self.bands:

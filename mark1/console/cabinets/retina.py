@@ -54,12 +54,9 @@ class Retina(Cabinet):
             centre = self.places[self.cursor[0] * SIDE + self.cursor[1]].tolist()
             canvas.disc(centre, self.pitch / canvas.grid.scale * 0.8, p.CREAM, 1.5)
 
-    def draw_wires(self, canvas: Canvas) -> None:
-        """The inspected unit's wires, from its photocells to its place in the rack."""
-        unit, showing = self.probe.unit, self.session.showing
-        if unit is None or unit >= len(self.probe.places):
-            return
-        wires = list(_wires(self, unit))
+    def draw_wires(self, canvas: Canvas, unit: int) -> None:
+        """A unit's wires, from its photocells to its place in the rack."""
+        wires, showing = list(_wires(self, unit)), self.session.showing
         lit = showing.retina.ravel() if showing else np.zeros(CELLS, bool)
         for cell, colour in sorted(wires, key=lambda wire: bool(lit[wire[0]])):
             cord = _cord(self.places[cell], self.probe.places[unit], 0.12)

@@ -66,7 +66,10 @@ class Row(Cabinet):
     def draw(self, canvas: Canvas) -> None:
         for cabinet in self.cabinets:
             cabinet.draw(canvas)
-        self.retina.draw_wires(canvas)
+        unit = self.probe.unit
+        if unit is not None and unit < len(self.probe.places):
+            self.retina.draw_wires(canvas, unit)
+            self.association.rack.draw_lens(canvas, unit)
 
     def _fitting(self) -> object:
         """What the cabinets' layout depends on."""

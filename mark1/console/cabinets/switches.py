@@ -77,7 +77,13 @@ class Switches(Cabinet):
         button(lower, "switches.lower", partial(self._shift_threshold, -1), text="−", size=17)
         button(higher, "switches.higher", partial(self._shift_threshold, 1), text="+", size=17)
         framing, zero, rewire = grid.columns(right, 76, None, 66, gap=4)
-        button(framing, "switches.framing", self._toggle_framing, lit=self._framed)
+        button(
+            framing,
+            "switches.framing",
+            self._toggle_framing,
+            lit=self._framed,
+            tip=self._framing_tip,
+        )
         button(zero, "switches.zero", session.zero)
         button(rewire, "switches.rewire", session.rewire)
 
@@ -165,6 +171,12 @@ class Switches(Cabinet):
 
     def _framed(self) -> bool:
         return self.session.bench is not None and self.session.machine.framing != NO_FRAMING
+
+    def _framing_tip(self) -> str:
+        tip = self.words("switches.framing_tip")
+        if not self._framed():
+            return tip
+        return tip + " " + self.words("switches.framing_now", framing=self.session.machine.framing)
 
     def _toggle_framing(self) -> None:
         session = self.session

@@ -24,7 +24,7 @@ class Stage:
     Attributes:
         pointer: Where the mouse is, in pixels, or None if it is away or a dialog is open.
         kiosk: Controls should suit fingers, and offer no files.
-        touches: Rises whenever anyone uses the mouse or the keyboard.
+        touches: Rises with every click, drag and key press.
     """
 
     def __init__(self, words: Words, kiosk: bool = False) -> None:

@@ -124,7 +124,8 @@ class Library:
     def save(self, path: Path) -> None:
         bench = self.teaching.bench
         bench.machine.save(path)
-        self.recovery.forget_all(bench.origin)
+        for drawing in bench.machine.drawings:
+            self.recovery.forget(bench.origin, drawing)
         bench.path, bench.origin = path, f"machine:{path}"
         self.say(self.words("message.saved", name=str(path)))
 
@@ -207,8 +208,9 @@ def _restore(bench: Bench, unsaved: list[Drawing]) -> list[Drawing]:
                 machine.add_class(drawing.label)
         if drawing.label not in machine.classes:
             homeless.append(drawing)
-        elif not any(np.array_equal(drawing.ink, other.ink) for other in machine.drawings):
-            machine.drawings.append(drawing)
+        elif not any(drawing is other for other in machine.drawings):
+            others = [d for d in machine.drawings if not np.array_equal(d.ink, drawing.ink)]
+            machine.drawings = [*others, drawing]
             if bench.deck is None or bench.origin.startswith("machine:"):
                 insist(machine, drawing)
     return homeless

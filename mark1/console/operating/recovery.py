@@ -43,7 +43,7 @@ class Recovery:
         return list(dict.fromkeys(origin for origin, _ in self._kept.values()))
 
     def drawings(self, origin: str) -> list[Drawing]:
-        return [drawing for whose, drawing in self._kept.values() if whose == origin]
+        return [drawing for whose, drawing in [*self._kept.values()] if whose == origin]
 
     def holds(self, origin: str, drawing: Drawing) -> bool:
         return digest(drawing, origin) in self._kept

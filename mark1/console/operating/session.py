@@ -133,7 +133,7 @@ class Session:
                 self._look_at_step(showing)
             self._notice_the_end()
             return True
-        return sketched or bool(self.busy)
+        return sketched
 
     # What the camera sees
 

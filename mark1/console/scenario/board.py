@@ -132,8 +132,7 @@ class Board(View):
             picture.fill(p.CREAM, special_flags=pygame.BLEND_RGB_MULT)
             self._scaled = frame, picture
         canvas.surface.blit(self._scaled[1], self._scaled[1].get_rect(center=room.center))
-        if not isinstance(self.exhibit, Plot):
-            canvas.text(title, self.exhibit.title, 17, p.INK, "centre", "bold")
+        canvas.text(title, self.exhibit.title, 17, p.INK, "centre", "bold")
 
     def _build_keys(self, backdrop: Canvas, area: Rect, controls: Controls) -> None:
         session, exhibits = self.session, self.exhibits

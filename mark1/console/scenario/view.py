@@ -88,7 +88,8 @@ class ScenarioView(View):
             moving |= self._next_cue()
         elif not session.busy and self._is_over(self.cue):
             self._finish_cue()
-        return moving or self.cue is not None
+            return True
+        return moving
 
     def _next_cue(self) -> bool:
         finished = self.playback.finished
