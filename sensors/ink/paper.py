@@ -40,7 +40,12 @@ def grain(planes: Planes) -> float:
 def paper_colour(planes: Planes) -> NDArray[np.uint8]:
     """The colour of evenly lit paper."""
     _, height, width = planes.shape
-    if _is_sliver((height, width)) and planes.max() < 100 and np.ptp(planes[0]) < 32:
+    if (
+        _is_sliver((height, width))
+        and planes.max() < 100
+        and 0 < np.ptp(planes[0]) < 32
+        and min(height, width) < 32
+    ):
         return np.full(len(planes), 255, np.uint8)
     corner = planes[:, 0, 0]
     sample = planes[:, :: height // 32 + 1, :: width // 32 + 1]
@@ -68,8 +73,10 @@ def paper_is_light(light: NDArray[np.bool_]) -> bool:
     edge, area = (np.count_nonzero(part) / part.size for part in (rim(light), light))
     if area in (0, 1):
         return bool(area)
-    if _is_sliver(light.shape) and edge > 0:
-        return bool(area < 0.5 or light[[0, 0, -1, -1], [0, -1, 0, -1]].all())
+    if _is_sliver(light.shape):
+        has_light_corners = light[[0, 0, -1, -1], [0, -1, 0, -1]].all()
+        if has_light_corners or (edge > 0 and min(light.shape) <= 8):
+            return True
     if edge > 0.95 or (edge > 0.7 and area > 0.6):
         return bool(area > 0.12)
     if edge < 0.05 or (edge < 0.3 and area < 0.3):
@@ -108,7 +115,7 @@ def strokes_are_light(planes: Planes, noise: float) -> bool:
         for radius in sorted({1, max(widest // 4, 1), widest // 2, widest}):
             thin = subtract(close(plane, radius) - plane, allowance)
             score += float(np.square(thin, dtype=np.float32).sum()) / (2 * radius + 1) ** 2
-        return max(score - float(thin.max()) ** 2, 0)  # One spot may be a hole in a shape.
+        return max(score - 1.5 * float(thin.max()) ** 2, 0)  # One spot may be a hole in a shape.
 
     light = sum(thinness(~plane) for plane in small)
     return light > LEAST_CHALK and light > 1.2 * sum(map(thinness, small))
@@ -121,7 +128,7 @@ def ink_in_uneven_light(planes: Planes, noise: float) -> Planes:
     and of the sheet where they were.
     """
     paper = np.stack([close(_without_haloes(plane), widest_pen(plane.shape)) for plane in planes])
-    on_sheet = _explain_hollows(paper, subtract(paper, planes).max(axis=0))
+    on_sheet = _explain_hollows(paper, planes)
     depths = subtract(paper, planes)
     on_sheet &= ~_table(depths.max(axis=0), paper)
     light = paper.max(axis=0)
@@ -141,13 +148,13 @@ def _without_haloes(plane: Plane) -> Plane:
     return dilate(erode(plane, radius), radius)
 
 
-def _explain_hollows(paper: Planes, strokes: Plane) -> NDArray[np.bool_]:
+def _explain_hollows(paper: Planes, planes: Planes) -> NDArray[np.bool_]:
     """Deal with broad dark patches that are enclosed and sharp-edged; say where ink may lie.
 
     One with strokes on it is a coloured sheet. One as deep as the strokes are is a filled shape,
     so the paper is carried across it.
     """
-    height, width = strokes.shape
+    _, height, width = planes.shape
     cell = max(height, width) // 48 + 1
 
     def enlarged(coarse: NDArray) -> NDArray:
@@ -156,15 +163,21 @@ def _explain_hollows(paper: Planes, strokes: Plane) -> NDArray[np.bool_]:
     coarse = np.stack([~pool(~bare, cell) for bare in paper])
     filled = np.stack([fill_pits(bare) for bare in coarse])
     depth = (filled - coarse).max(axis=0)
-    deepest, boldest = int(depth.max()), int(strokes.max())
+    deepest, boldest = int(depth.max()), int(subtract(paper, planes).max())
     if (dilate(depth, 1) - depth).max() > max(0.3 * deepest, 12):
         within = erode(depth, 2) > quantile(depth[depth > deepest // 4], 0.5) // 2
-        on_it = pool(strokes, cell)[within]
-        if within.mean() > 0.05 and on_it.max() > max(0.3 * deepest, 3 * quantile(on_it, 0.3)):
+        darkest = np.stack([~pool(~plane, cell) for plane in planes])
+        if within.mean() > 0.05 and _writing(coarse[:, within], darkest[:, within]) > 0.3 * deepest:
             return enlarged(spanned(within) | spanned(within.T).T)
         if deepest > 0.3 * boldest:
             np.maximum(paper, enlarged(filled), out=paper)
-    return np.ones(strokes.shape, bool)
+    return np.ones((height, width), bool)
+
+
+def _writing(bare: NDArray[np.uint8], darkest: NDArray[np.uint8]) -> float:
+    """How much darker than a patch, given as (colours, cells), the boldest stroke on it is."""
+    usual = np.median(bare, axis=1, keepdims=True)
+    return float((np.minimum(bare, usual) - darkest).max())
 
 
 def _table(strokes: Plane, paper: Planes) -> NDArray[np.bool_]:

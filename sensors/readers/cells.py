@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import charset_normalizer
 
 from sensors.errors import InputError
-from sensors.limits import MAX_LINE, MAX_ROWS, MAX_UNPACKED_BYTES
+from sensors.limits import MAX_LINE, MAX_ROWS, MAX_TEXT_BYTES
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 """What spreadsheets write, in order of preference."""
@@ -26,18 +26,20 @@ class Line(NamedTuple):
 
 def line_batches(file: Any) -> Iterator[list[Line]]:
     """The numbered lines that are not blank, a few megabytes at a time."""
+    file.seek(MAX_TEXT_BYTES)
+    if file.read(1):
+        raise InputError(f"it holds more than {MAX_TEXT_BYTES // 2**30} GiB of text")
+    file.seek(0)
     text = _as_text(file)
-    number = total = size = 0
+    number = size = 0
     batch: list[Line] = []
     try:
         while line := text.readline(MAX_LINE + 1):
-            number, size, total = number + 1, size + len(line), total + len(line)
+            number, size = number + 1, size + len(line)
             if len(line) > MAX_LINE:
                 raise InputError(f"line {number} is longer than {MAX_LINE:,} characters")
-            if number > MAX_ROWS or total > MAX_UNPACKED_BYTES:
-                raise InputError(
-                    f"it has more than {MAX_ROWS:,} lines or {MAX_UNPACKED_BYTES // 2**30} GiB"
-                )
+            if number > MAX_ROWS:
+                raise InputError(f"it has more than {MAX_ROWS:,} lines")
             if line := line.replace("\0", "").strip("\ufeff\x1a\n "):
                 batch.append(Line(number, line))
             if size > MAX_LINE and len(batch) > 2:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from sensors.deck import Deck
 from sensors.errors import InputError
-from sensors.limits import MAX_ROWS, MAX_TABLE_PIXELS
+from sensors.limits import MAX_IDX_BYTES, MAX_ROWS
 from sensors.pixels import deck_from_pixels
 from sensors.readers.entries import Entry
 
@@ -72,9 +72,9 @@ def _read_array(entry: Entry, dimensions: int) -> NDArray:
         size = math.prod(shape) * kind.itemsize
         if size == 0:
             raise InputError("it is empty")
-        if shape[0] > MAX_ROWS or size > MAX_TABLE_PIXELS:
+        if shape[0] > MAX_ROWS or size > MAX_IDX_BYTES:
             raise InputError(
-                f"it holds more than {MAX_ROWS:,} slides or {MAX_TABLE_PIXELS // 2**30} GiB"
+                f"it holds more than {MAX_ROWS:,} slides or {MAX_IDX_BYTES // 2**30} GiB"
             )
         # Grown as it is read, so that a false header claims no memory.
         data = bytearray()

@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 
 from sensors.deck import Deck
 from sensors.errors import InputError
-from sensors.limits import MAX_TABLE_PIXELS
 from sensors.pixels import deck_from_pixels
 from sensors.readers.cells import Line, as_number, line_batches
 from sensors.readers.columns import Columns, find_columns, is_remark
@@ -33,8 +32,6 @@ def read_table(entry: Entry) -> Deck:
             words, pixels = _parse(batch, columns, remarks)
             texts += words
             blocks.append(_compact(pixels))
-            if len(texts) * pixels.shape[1] > MAX_TABLE_PIXELS:
-                raise InputError(f"it has more than {MAX_TABLE_PIXELS:,} pixels")
         if not texts:
             raise InputError("it has a header but no rows")
         pixels = np.concatenate(blocks)

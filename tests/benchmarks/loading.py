@@ -18,7 +18,7 @@ from PIL import Image
 import mark1
 from sensors import load_deck, read_slide
 from sensors.pictures import read_file
-from tests.sensors import awkward
+from tests.sensors import awkward, pages
 
 FILES, ROWS, DIGITS_OF_EACH_KIND = 10_000, 60_000, 40
 
@@ -46,19 +46,19 @@ def decode(file):
 
 def time_pictures(folder):
     rng = np.random.default_rng(0)
-    figure = awkward.drawn(awkward.DIGITS["3"], 0.02, 1000)
-    cover = awkward.placed(figure, rng, (4000, 3000), (0.4, 0.5))
-    squared = Image.fromarray(awkward.ruled((750, 1000), rng, tilt=0.1, squared=True).astype("u1"))
-    papers = {"plain": awkward.CREAM, "squared": np.asarray(squared.resize((4000, 3000)))}
+    figure = pages.drawn(pages.DIGITS["3"], 0.02, 1000)
+    cover = pages.placed(figure, rng, (4000, 3000), (0.4, 0.5))
+    squared = Image.fromarray(pages.ruled((750, 1000), rng, tilt=0.1, squared=True).astype("u1"))
+    papers = {"plain": pages.CREAM, "squared": np.asarray(squared.resize((4000, 3000)))}
     photo = folder / "photo.jpg"
     for name, paper in papers.items():
-        page = awkward.shaded(awkward.inked(cover, awkward.BIRO, paper), rng)
-        photo.write_bytes(awkward.photographed(page, rng, quality=92))
+        page = pages.shaded(pages.inked(cover, pages.BIRO, paper), rng)
+        photo.write_bytes(pages.photographed(page, rng, quality=92))
         compare(
             f"12 MP JPEG, {name} paper", lambda: read_slide(photo), "Pillow", lambda: decode(photo)
         )
-    pad = np.asarray(awkward.drawn(awkward.DIGITS["3"], 0.06, 280))
-    png = awkward.saved(pad)
+    pad = np.asarray(pages.drawn(pages.DIGITS["3"], 0.06, 280))
+    png = pages.saved(pad)
     compare(
         "280 × 280 pad",
         lambda: read_slide(pad),
@@ -69,12 +69,12 @@ def time_pictures(folder):
 
 
 def time_decks(folder):
-    pages = {label: awkward.drawn(strokes, 0.1, 28) for label, strokes in awkward.DIGITS.items()}
+    digits = {label: pages.drawn(strokes, 0.1, 28) for label, strokes in pages.DIGITS.items()}
     files = []
-    for label, page in pages.items():
+    for label, page in digits.items():
         (folder / "deck" / label).mkdir(parents=True)
-        png = awkward.saved(page)
-        for number in range(FILES // len(pages)):
+        png = pages.saved(page)
+        for number in range(FILES // len(digits)):
             files.append(folder / "deck" / label / f"{number}.png")
             files[-1].write_bytes(png)
     compare(
@@ -85,7 +85,7 @@ def time_decks(folder):
         repeats=2,
     )
     table = folder / "deck.csv"
-    rows = [f"{label},{','.join(map(str, page.tobytes()))}\n" for label, page in pages.items()]
+    rows = [f"{label},{','.join(map(str, page.tobytes()))}\n" for label, page in digits.items()]
     table.write_text("".join(rows) * (ROWS // len(rows)))
     compare(
         f"CSV of {ROWS:,} rows",

@@ -12,7 +12,7 @@ from sensors import InputError, load_deck, read_slide
 from sensors.figures import BUILT_IN
 from sensors.readers import entries, folders
 from sensors.readers.names import class_name, folder_name
-from tests.sensors.awkward import DIGITS, drawn, saved
+from tests.sensors.pages import DIGITS, drawn, saved
 
 FIGURE = drawn(DIGITS["7"], side=40)
 PNG = saved(FIGURE)

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from sensors import InputError, load_deck
 from sensors.readers import mnist
-from tests.sensors.awkward import DIGITS, drawn
+from tests.sensors.pages import DIGITS, drawn
 
 PAGES = np.stack([drawn(DIGITS[digit], 0.12, 28) for digit in "237"])
 IMAGES, LABELS = "train-images-idx3-ubyte", "train-labels-idx1-ubyte"

@@ -12,8 +12,9 @@ from sensors import Slide, read_slide
 from sensors.ink import morphology
 from sensors.ink.marks import find_marks
 from sensors.pictures import read_file
-from tests.sensors import awkward
-from tests.sensors.awkward import DIGITS, KINDS, arc, drawn, inked, likeness, saved
+from tests.sensors import awkward, pages
+from tests.sensors.awkward import KINDS
+from tests.sensors.pages import DIGITS, arc, drawn, inked, likeness, saved
 
 PLANES = arrays(np.uint8, array_shapes(min_dims=2, max_dims=2, max_side=15))
 
@@ -93,8 +94,8 @@ FIGURES = {name: drawn(strokes, 0.05) for name, strokes in STROKES.items()} | {
 
 def on_shaded_paper(figure, rng):
     cover = np.pad(np.asarray(figure), 80)[..., None] / 255
-    page = awkward.shaded(inked(cover, awkward.BIRO, awkward.CREAM), rng)
-    return awkward.photographed(page, rng)
+    page = pages.shaded(inked(cover, pages.BIRO, pages.CREAM), rng)
+    return pages.photographed(page, rng)
 
 
 WAYS = {
@@ -117,6 +118,18 @@ def test_no_part_of_a_figure_is_taken_for_clutter(name, way):
 def test_a_filled_square_may_cover_most_of_the_page(way):
     figure = filled("rectangle", (30, 30, 370, 370), 255)
     assert (read(WAYS[way](figure, np.random.default_rng(0))).ink[6:42, 6:42] > 127).all()
+
+
+@pytest.mark.parametrize("pen", [0.01, 0.05, 0.12])
+def test_an_upright_stroke_cropped_to_its_edges_is_ink(pen):
+    figure = drawn([[(0.5, 0.1), (0.5, 0.9)]], pen)
+    assert (read(awkward.tightly_cropped(figure, None)).ink[6:42, 24] > 127).all()
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (10, 100), (300, 300)])
+@pytest.mark.parametrize("tone", [0, 90, 255])
+def test_a_picture_of_one_tone_is_blank(shape, tone):
+    assert not read_slide(np.full(shape, tone, np.uint8)).ink.any()
 
 
 def test_bold_stripes_are_a_figure_and_not_ruling():

@@ -15,7 +15,7 @@ from PIL import Image, ImageOps
 from sensors import InputError, read_slide
 from sensors.deck import SLIDE_SIDE
 from sensors.pictures import read_file
-from tests.sensors.awkward import DIGITS, drawn, likeness, saved
+from tests.sensors.pages import DIGITS, drawn, likeness, saved
 
 FIGURE = drawn(DIGITS["2"], side=120)
 PAGE = ImageOps.invert(FIGURE)

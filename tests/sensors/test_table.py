@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from sensors import InputError, load_deck
 from sensors.pixels import slides_from_pixels
-from sensors.readers import cells, table
-from tests.sensors.awkward import DIGITS, drawn
+from sensors.readers import cells
+from tests.sensors.pages import DIGITS, drawn
 
 LABELS = list("0237")
 PAGES = np.stack([drawn(DIGITS[digit], 0.12, 20) for digit in LABELS])
@@ -112,15 +112,15 @@ def test_unusable_tables(rows, message, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("module", "limit", "message"),
+    ("limit", "message"),
     [
-        (cells, "MAX_LINE", "line 1 is longer"),
-        (cells, "MAX_ROWS", "more than 3 lines"),
-        (table, "MAX_TABLE_PIXELS", "more than 3 pixels"),
+        ("MAX_LINE", "line 1 is longer"),
+        ("MAX_ROWS", "more than 3 lines"),
+        ("MAX_TEXT_BYTES", "GiB of text"),
     ],
 )
-def test_limits(module, limit, message, tmp_path, monkeypatch):
-    monkeypatch.setattr(module, limit, 3)
+def test_limits(limit, message, tmp_path, monkeypatch):
+    monkeypatch.setattr(cells, limit, 3)
     with pytest.raises(InputError, match=message):
         read(text(ROWS), tmp_path)
 
