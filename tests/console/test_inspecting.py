@@ -22,7 +22,7 @@ def test_a_click_flips_one_photocell(taught):
 def test_pointing_at_a_unit_shows_its_photocells_and_its_sum(taught):
     taught.draw(T)
     showing, board = taught.session.showing, taught.machine.plugboard
-    unit = int(np.flatnonzero(showing.active)[5])
+    unit = int(np.flatnonzero(showing.active & (taught.machine.potentiometers.positions != 0))[5])
     taught.move(place_of(taught, unit))
     taught.settle()
     assert taught.console.row.probe.unit == unit

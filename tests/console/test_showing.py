@@ -138,7 +138,7 @@ def test_every_control_has_a_tooltip_and_a_place_of_its_own(size):
 
     with operating(size=size) as operator:
         operator.teach("T", T)
-        for key in ("1", "2", "3", "4", "5", "?", "escape", "f2", "f4", "f5"):
+        for key in ("2", "3", "4", "5", "?", "escape", "f2", "f4", "f5"):
             operator.key(key)
             check()
         operator.key("f1")

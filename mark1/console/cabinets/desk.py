@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -66,8 +67,9 @@ class Desk(Cabinet):
         word = {PERIOD: "desk.period", FLAT_OUT: "desk.flat_out"}.get(speed, "desk.rate")
         rate = 0 if speed == FLAT_OUT else int(speed)
         canvas.text(self.speed, self.words(word, rate=rate), 12.5, p.CREAM, "centre")
-        if self._charted != (run, run.slides):
-            self._charted = run, run.slides
+        progress = run, len(run.readings) if session.running else -run.slides
+        if self._charted != progress:
+            self._charted = progress
             self._paint_chart(self._chart)
         canvas.surface.blit(self._chart.surface, self.paper)
         figures = [
@@ -83,26 +85,16 @@ class Desk(Cabinet):
         grid, session = backdrop.grid, self.session
         keys, lever, self.speed = grid.rows(area, 48, None, 16, gap=4)
         rewind, run, step = grid.columns(keys, 76, None, 66, gap=4)
-        button = partial(controls.button, cream=True, size=13.5)
+        button = partial(controls.button, cream=True, size=12)
         button(
             rewind,
             "desk.rewind",
             session.rewind,
             icon="rewind",
-            size=12,
             enabled=lambda: session.editable and session.run.start,
         )
-        button(
-            run,
-            "desk.run",
-            session.toggle_running,
-            text=lambda: self.words("desk.pause" if session.running else "desk.run"),
-            icon=lambda: "pause" if session.running else "run",
-            lit=lambda: session.running,
-            enabled=lambda: session.bench or session.borrowed,
-            size=15,
-        )
-        button(step, "desk.step", session.step, icon="step", size=12, enabled=lambda: session.bench)
+        add_run_key(controls, run, session, lambda: session.bench)
+        button(step, "desk.step", session.step, icon="step", enabled=lambda: session.bench)
         controls.slider(lever, "desk.speed", len(SPEEDS), lambda: session.notch, self._set_speed)
 
     def _set_speed(self, notch: int) -> None:
@@ -130,3 +122,19 @@ class Desk(Cabinet):
         days, hour = divmod(hours, 24)
         time = f"{hour}:{minute:02}:{second:02}"
         return self.words("desk.days", days=days, time=time[:-3]) if days else time
+
+
+def add_run_key(
+    controls: Controls, rect: Rect, session: Session, enabled: Callable[[], object]
+) -> None:
+    controls.button(
+        rect,
+        "desk.run",
+        session.toggle_running,
+        text=lambda: session.words("desk.pause" if session.running else "desk.run"),
+        icon=lambda: "pause" if session.running else "run",
+        lit=lambda: session.running,
+        enabled=enabled,
+        cream=True,
+        size=15,
+    )

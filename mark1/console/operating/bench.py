@@ -23,6 +23,8 @@ OWN = "own:"
 FIRST = "deck:marks"
 HANDWRITING = "machine:digits"
 SHAPES = "machine:shapes"
+FEW, PASSES_AN_EXAMPLE = 8, 100
+"""The first few examples get a short lesson, since more are about to follow."""
 _PRACTICE_DECKS = ("digits", "shapes", "marks")
 """An opened machine is given the one that has its classes."""
 
@@ -102,10 +104,13 @@ def for_machine(source: str) -> Bench:
     return bench
 
 
-def learn_afresh(machine: Machine) -> Training | None:
-    """Make `machine` forget everything, and learn its drawings if it has any."""
+def lesson_from_nothing(machine: Machine) -> Training | None:
+    """Zero `machine`, and set up its training on its drawings, if it has any."""
     machine.zero()
-    return machine.train(deck_of(machine.drawings)) if machine.drawings else None
+    if not machine.drawings:
+        return None
+    deck = deck_of(machine.drawings)
+    return mark1.Training(machine, deck, PASSES_AN_EXAMPLE * len(deck) if len(deck) < FEW else None)
 
 
 @cache
@@ -123,9 +128,8 @@ def _knows_only_its_drawings(machine: Machine) -> bool:
     if not machine.drawings or {d.label for d in machine.drawings} - set(machine.classes):
         return False
     pupil = machine.copy()
-    pupil.zero()
-    training = mark1.Training(pupil, deck_of(pupil.drawings))
-    if training.total < machine.slides_shown:
+    training = lesson_from_nothing(pupil)
+    if training is None or training.total < machine.slides_shown:
         return False
     training.advance(training.total)
     return np.array_equal(pupil.potentiometers.table, machine.potentiometers.table)

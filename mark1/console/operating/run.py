@@ -75,7 +75,8 @@ class Run:
         due = int(self._owed)
         self._owed -= due
         glance = due > 0 and self._since_glance >= GLANCE
-        self._advance(due - glance)
+        if not (glance and speed == FLAT_OUT):  # A new slide takes the frame's spare time to draw.
+            self._advance(due - glance)
         return self.step() if glance and self.under_way else None
 
     def take_history(self, training: Training) -> None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 import mark1
-from mark1.console.operating.bench import Bench, learn_afresh
+from mark1.console.operating.bench import Bench, lesson_from_nothing
 from mark1.console.operating.recovery import Recovery
 from mark1.console.operating.run import Run
 from mark1.console.operating.session import Session
@@ -40,10 +40,6 @@ class Teaching:
     def can_teach(self) -> bool:
         viewing = self.session.viewing
         return self.session.editable and viewing is not None and viewing.source == "pad"
-
-    @property
-    def learning(self) -> bool:
-        return self._lesson is not None
 
     def placeholder(self, number: int) -> str:
         return self.words("examples.placeholder", number=number)
@@ -121,7 +117,10 @@ class Teaching:
         pupil = self._lesson = bench.machine.copy()
 
         def lesson() -> Training | None:
-            return learn_afresh(pupil) if self._lesson is pupil else None
+            training = lesson_from_nothing(pupil)
+            while training and not training.done and self._lesson is pupil:
+                training.advance(1000)
+            return training
 
         def end() -> None:
             if self._lesson is pupil:

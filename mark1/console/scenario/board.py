@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageSequence
 from pygame import Rect, Surface
 
+from mark1.console.cabinets.desk import add_run_key
 from mark1.console.kit import palette as p
 from mark1.console.kit import sprites
 from mark1.console.kit.canvas import Canvas
@@ -104,7 +105,7 @@ class Board(View):
 
     def keys(self) -> list[Key]:
         return [
-            Key("space", "keys.run", self._toggle),
+            Key("space", "keys.run", self.session.toggle_running),
             Key("left", "scenario.earlier_tip", partial(self._turn, -1)),
             Key("right", "scenario.later_tip", partial(self._turn, 1)),
         ]
@@ -143,25 +144,13 @@ class Board(View):
         def playing() -> bool:
             return not self.playback.finished
 
-        controls.button(
-            run,
-            "desk.run",
-            self._toggle,
-            text=lambda: self.words("desk.pause" if session.running else "desk.run"),
-            icon=lambda: "pause" if session.running else "run",
-            lit=lambda: session.running,
-            enabled=playing,
-            cream=True,
-        )
+        add_run_key(controls, run, session, playing)
         controls.button(skip, "scenario.skip", self.skip, enabled=playing)
         controls.button(machine, "scenario.machine", self.to_machine, enabled=lambda: session.bench)
         if len(exhibits) > 1:
             backdrop.text(place, f"{self._place() + 1} / {len(exhibits)}", 14, align="centre")
             controls.button(back, "scenario.earlier", partial(self._turn, -1), text="", icon="back")
             controls.button(onward, "scenario.later", partial(self._turn, 1), text="", icon="next")
-
-    def _toggle(self) -> None:
-        self.session.running = not (self.session.running or self.playback.finished)
 
     def _place(self) -> int:
         return next((n for n, shown in enumerate(self.exhibits) if shown is self.exhibit), 0)
