@@ -23,7 +23,7 @@ _MOST_ERRORS = 10
 
 def scenarios(
     scenario: Annotated[
-        str | None, typer.Argument(metavar="[SCENARIO]", help="Describe this one in full.")
+        str | None, typer.Argument(metavar="SCENARIO", help="Describe this one in full.")
     ] = None,
 ) -> None:
     """List the shipped scenarios, or describe one in full."""
@@ -41,7 +41,7 @@ def run(
     scenario: ScenarioArgument,
     assignments: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[NAME=VALUE]...", help="Parameters to change, as in units=128."),
+        typer.Argument(metavar="NAME=VALUE", help="Parameters to change, as in units=128."),
     ] = None,
     seed: Annotated[int, typer.Option(metavar="N", help="Picks every random choice.")] = 0,
     out: Annotated[
@@ -76,7 +76,7 @@ def sweep(
     scenario: ScenarioArgument,
     assignments: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[NAME=VALUES]...", help="Values to try, as in units=64,128,256."),
+        typer.Argument(metavar="NAME=VALUES", help="Values to try, as in units=64,128,256."),
     ] = None,
     seeds: Annotated[int, typer.Option(metavar="N", min=1, help="Run seeds 0 to N - 1.")] = 5,
     out: Annotated[

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from numbers import Integral
 from typing import TYPE_CHECKING, Any, TypeVar, get_args
 
 import numpy as np
@@ -53,8 +54,8 @@ class Lab:
 
     def seeds(self, count: int) -> Repeats:
         """Seeds for `count` repeats, to loop over. The same count gives the same seeds again."""
-        if count < 1:
-            raise InputError(f"there must be at least 1 repeat, not {count}")
+        if not isinstance(count, Integral) or count < 1:
+            raise InputError(f"there must be at least 1 repeat, and a whole number, not {count!r}")
         seeds = (np.random.SeedSequence(self.seed).generate_state(count) >> 2).tolist()
         self._report.seeds = max(self._report.seeds, seeds, key=len)
         return Repeats(self, seeds)

@@ -92,6 +92,8 @@ def _figure(size: Size, dpi: int, style: dict[str, Any]) -> Iterator[Figure]:
 def _snapshot(figure: Figure) -> Image:
     from PIL import Image
 
+    if len(figure.get_children()) == 1:  # Its background alone.
+        raise InputError("nothing was drawn: use the figure given, as in figure.add_subplot()")
     canvas: Any = figure.canvas
     canvas.draw()
     return Image.frombuffer("RGBA", canvas.get_width_height(), canvas.buffer_rgba()).convert("RGB")

@@ -1,6 +1,7 @@
 """A scenario's parameters: the keyword defaults of its `run` function."""
 
 import inspect
+import os
 import types
 import typing
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -30,6 +31,8 @@ class Parameters:
         for name, parameter in self._declared.items():
             if name in RESERVED:
                 raise InputError(f"{scenario}: no parameter may be called {name}; {RESERVED[name]}")
+            if parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
+                raise InputError(f"{scenario}: give each parameter by name, not as {parameter}")
             if parameter.default is parameter.empty:
                 raise InputError(f"{scenario}: the parameter {name} needs a default value")
         self.defaults = {name: parameter.default for name, parameter in self._declared.items()}
@@ -43,8 +46,8 @@ class Parameters:
     def parse(self, assignments: Iterable[str]) -> dict[str, list[Any]]:
         """Read words such as `units=64,128` into each name's values.
 
-        Commas part the values, unless the parameter itself is a tuple or list. A name may also be
-        given several times.
+        Commas part the values, unless the parameter itself is a tuple or list, or the text is the
+        path of something. A name may also be given several times.
         """
         values: dict[str, list[Any]] = {}
         for assignment in assignments:
@@ -54,7 +57,8 @@ class Parameters:
             name = name.strip().replace("-", "_")
             self._check_name(name)
             kind = self._kind(name)
-            parts = [text] if self.takes_many(name) else text.split(",")
+            whole = self.takes_many(name) or os.path.exists(text)  # noqa: PTH110 (any length)
+            parts = [text] if whole else text.split(",")
             values.setdefault(name, []).extend(_read(name, part, kind) for part in parts)
         return values
 
@@ -111,6 +115,8 @@ def _read(name: str, text: str, kind: Any) -> Any:
         if _is_sequence(option):
             item = (*typing.get_args(option), _kind_of(None))[0]
             items = [_read(name, part, item) for part in text.strip("()[]").split(",") if part]
+            if not items and text not in ("()", "[]"):
+                raise InputError(f"{name} needs at least one value, as in {name}=1,2")
             return items if (typing.get_origin(option) or option) is list else tuple(items)
         with suppress(ValueError, TypeError, msgspec.ValidationError):
             if option in (int, float, str, Path):

@@ -104,4 +104,6 @@ class Plot:
 
 def _place(x: Any) -> float | str:
     value = plain(x)
-    return value if isinstance(value, int | float) and not isinstance(value, bool) else str(value)
+    if isinstance(value, float):
+        return float(f"{value:.14g}")  # So that 3 × 0.1 is the same place as 0.3.
+    return value if type(value) is int else str(value)

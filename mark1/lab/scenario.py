@@ -131,6 +131,8 @@ class Scenario:
                     _imported_neighbours[name] = neighbour
                     sys.modules.pop(name, None)
             yield self._function()
+        except BrokenPipeError:
+            raise  # Whoever read the output has gone, as with `| head`; the script is not at fault.
         except (Exception, SystemExit) as error:
             raise InputError(self._explain(error, own_files)) from error
         finally:

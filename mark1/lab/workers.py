@@ -1,11 +1,14 @@
 """Doing a sweep's runs in other processes: here with joblib, or on a Dask cluster."""
 
 import os
+import signal
 import threading
 import time
 import warnings
 from collections.abc import Generator, Iterator
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
+from multiprocessing import resource_tracker
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -54,7 +57,7 @@ def _do(number: int, job: Job) -> tuple[int, Outcome]:
         if job.script.fingerprint() != job.fingerprint:
             raise InputError("this worker's mark1, or a file the script imports, is not the same")
         report = job.script.run(job.parameters, job.seed, pictures=False)
-    except (InputError, SyntaxError) as error:
+    except (InputError, SyntaxError, BrokenPipeError) as error:
         return number, Outcome(error=str(error))
     return number, Outcome(list(report.measurements.values()), report.failures)
 
@@ -76,7 +79,8 @@ def _on_cores(jobs: dict[int, Job], at_once: int | None) -> Iterator[tuple[int, 
             initializer=_start_worker,  # Workers are reused only while its arguments stay the same.
             initargs=(Path.cwd(), os.getpid()),
         )
-        outcomes = parallel(joblib.delayed(_do)(*job) for job in batch.items())
+        with _interrupts_held():
+            outcomes = parallel(joblib.delayed(_do)(*job) for job in batch.items())
         try:
             for number, outcome in outcomes:
                 del waiting[number]
@@ -92,6 +96,20 @@ def _on_cores(jobs: dict[int, Job], at_once: int | None) -> Iterator[tuple[int, 
             with warnings.catch_warnings(action="ignore"):  # Ctrl-C abandons runs on purpose.
                 outcomes.close()
         suspects = max(0, suspects - 1)
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """Processes started meanwhile never hear Ctrl-C, so print no traceback; joblib ends them."""
+    if os.name != "posix":
+        yield
+        return
+    resource_tracker.ensure_running()  # Starting it later would lift the mask.
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _start_worker(folder: Path, parent: int) -> None:

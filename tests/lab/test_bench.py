@@ -152,3 +152,14 @@ def test_an_observer_can_stop_a_script_that_catches_errors(script):
     """)
     with pytest.raises(Stopped):
         labs.run(path, observer=Impatient())
+
+
+def test_rounding_dust_does_not_part_two_places():
+    plot = new_lab()[0].plot("Plot", "x", "y")
+    plot.add([3 * 0.1, 0.3], [1, 2])
+    assert (plot.mean(0.3), plot.curves()[""].x) == (1.5, [0.3])
+
+
+def test_a_figure_left_empty_is_refused():
+    with pytest.raises(InputError, match="nothing was drawn"):
+        new_lab()[0].figure("Drawn elsewhere", lambda figure: None)

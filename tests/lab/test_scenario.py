@@ -78,6 +78,7 @@ def test_commas_and_repeats_give_several_values(script):
         ("rule=beta", "alpha or gamma"),
         ("sizes=1,x", "whole number, not 'x'"),
         ("unit=1", "no parameter 'unit'; it takes units=1 "),
+        ("sizes=", "sizes needs at least one value"),
         ("units", "NAME=VALUE"),
         ("seed=1", "--seed"),
     ],
@@ -144,3 +145,19 @@ def test_a_script_imports_its_neighbours_as_they_are_now(script):
     with pytest.raises(InputError, match=r"near\.py, line 1: ZeroDivisionError"):
         lab.run(path)
     assert sys.path == before
+
+
+def test_a_comma_in_a_real_path_parts_nothing(script):
+    Path("Year 3, spring").mkdir()
+    parameters = lab.Scenario.find(script(TYPED)).parameters()
+    assert parameters.parse(["data=Year 3, spring"]) == {"data": [Path("Year 3, spring")]}
+
+
+def test_a_closed_pipe_is_not_blamed_on_the_script(script):
+    with pytest.raises(BrokenPipeError):
+        lab.run(script("def run(lab): raise BrokenPipeError"))
+
+
+def test_parameters_must_be_named(script):
+    with pytest.raises(InputError, match=r"by name, not as \*\*more"):
+        lab.run(script("def run(lab, **more): pass"))

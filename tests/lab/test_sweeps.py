@@ -1,5 +1,7 @@
 import csv
 import multiprocessing
+import os
+import signal
 import socket
 import statistics
 import sys
@@ -186,3 +188,15 @@ def test_threads_and_child_processes_may_call_the_kernels(script, way):
     with pool:
         reports = list(pool.map(lab.run, [path] * 3, timeout=120))
     assert [report.measurements["travel"].mean for report in reports] == [expected] * 3
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs signal masks")
+def test_ctrl_c_reaches_the_caller_alone(script):
+    path = script("""
+        import os, signal
+        def run(lab):
+            os.kill(os.getpid(), signal.SIGINT)
+            lab.measure("total", len(signal.sigpending()))
+    """)
+    assert totals(lab.sweep(path, seeds=2)) == [1, 1]
+    assert signal.SIGINT not in signal.pthread_sigmask(signal.SIG_BLOCK, [])
