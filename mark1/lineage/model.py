@@ -2,6 +2,7 @@
 
 import copy
 import math
+import os
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Literal, Self
@@ -12,10 +13,10 @@ from numpy.typing import ArrayLike, NDArray
 from mark1.lineage import examples, schedule
 from mark1.lineage.examples import UNSCALED, Examples, Floats
 from mark1.lineage.history import Checkpoint, History, Layer, Step
-from mark1.lineage.wording import check, counted
+from mark1.lineage.wording import check, check_choice, counted
 from sensors.deck import Deck
 from sensors.errors import InputError
-from sensors.framing import FULL_FRAMING, Framing
+from sensors.framing import FULL_FRAMING, NO_FRAMING, Framing
 
 Outcome = Literal["converged", "finished", "unsettled", "diverged"]
 MAX_EPOCHS = 10_000_000
@@ -37,7 +38,8 @@ class Model(ABC):
         tolerance: Stop after a pass whose mean error is no more than this.
         shuffle: Take the examples in a new order each pass.
         seed: Decides that order and any random start.
-        framing: How the camera frames a deck's slides; by default, as the training deck calls for.
+        framing: For decks and pictures: "auto" (as the training deck calls for), "full", "off" or
+            a `Framing`.
 
     Attributes:
         steps: Updates so far, one an example.
@@ -51,7 +53,7 @@ class Model(ABC):
     tolerance: float = 0.0
     shuffle: bool = False
     seed: int = 0
-    framing: Framing | None = None
+    framing: Framing | Literal["auto", "full", "off"] = "auto"
 
     name: ClassVar[str]
     error_name: ClassVar[str]
@@ -71,7 +73,7 @@ class Model(ABC):
         self.input_scale = self.output_scale = UNSCALED
         self.parameters = self.totals = np.empty(0)
         self.pass_length = 1
-        self._framing = self.framing or FULL_FRAMING
+        self._framing = _named_framing(self.framing)
         self._checkpoints: list[Checkpoint] = []
 
     # What each model supplies.
@@ -110,10 +112,11 @@ class Model(ABC):
 
     def start(self, points: ArrayLike | Deck, labels: ArrayLike | None = None) -> Self:
         """Take the examples and set the starting weights, ready for the first step."""
-        if isinstance(points, Deck):
+        self._framing = _named_framing(self.framing)
+        if isinstance(points, Deck) and self.framing == "auto":
             from sensors.choice import Survey
 
-            self._framing = self.framing or Survey(points).framing()[0]
+            self._framing = Survey(points).framing()[0]
         rows = self._rows(points)
         self.input_scale = self.output_scale = UNSCALED
         self.examples = self._examples(rows, _labels(points, labels, len(rows)))
@@ -130,7 +133,7 @@ class Model(ABC):
     def advance(self, steps: int) -> int:
         """Take up to `steps` steps; return how many were taken."""
         self._require_start()
-        first, last = self.steps, min(self.steps + steps, self.total_steps)
+        first, last = self.steps, int(min(self.steps + steps, self.total_steps))
         longest = max(1, min(_LONGEST_STRETCH, _WORK_IN_A_STRETCH // self._work_in_a_step()))
         while self.steps < last and not self.outcome:
             if self.steps - self._checkpoints[-1].steps >= longest:
@@ -290,6 +293,10 @@ class Model(ABC):
         return order, errors
 
     def _rows(self, points: ArrayLike | Deck, width: int | None = None) -> NDArray[Any]:
+        if isinstance(points, str | os.PathLike) or hasattr(points, "getbands"):  # Pillow's images
+            from sensors.pictures import read_slide
+
+            points = Deck.from_slides([read_slide(points)], [""])  # type: ignore[arg-type]
         if isinstance(points, Deck):
             from sensors.camera import retinas
 
@@ -304,6 +311,13 @@ class Model(ABC):
     def _require_start(self) -> None:
         if not self._checkpoints:
             raise InputError(f"{self.name} has no examples yet: call fit or start first")
+
+
+def _named_framing(framing: Framing | str) -> Framing:
+    if isinstance(framing, Framing):
+        return framing
+    check_choice("framing", framing, ("auto", "full", "off"))
+    return NO_FRAMING if framing == "off" else FULL_FRAMING
 
 
 def _labels(points: ArrayLike | Deck, labels: ArrayLike | None, count: int) -> NDArray[Any]:

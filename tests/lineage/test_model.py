@@ -8,7 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
+from PIL import Image, ImageDraw
 
+import sensors
 from mark1.lineage import (
     POINT_SETS,
     Adaline,
@@ -168,3 +170,24 @@ def test_a_point_set_follows_its_seed(name):
 def test_bad_input_is_refused_with_its_cause(call, message):
     with pytest.raises(InputError, match=message):
         call()
+
+
+def test_history_can_be_sliced():
+    history = Perceptron().fit(*gate("AND")).history
+    assert [step.number for step in history[1:6:2]] == [2, 4, 6]
+
+
+@pytest.mark.parametrize(("framing", "tells_sides"), [("off", True), ("full", False)])
+def test_framing_is_named_as_for_the_machine_and_applies_to_pictures(
+    framing, tells_sides, tmp_path
+):
+    pictures = [Image.new("L", (100, 100), 255) for _ in range(2)]
+    for picture, left in zip(pictures, (10, 70), strict=True):
+        ImageDraw.Draw(picture).ellipse([left, 40, left + 20, 60], outline=0, width=3)
+    pictures[1].save(tmp_path / "right.png")
+    deck = sensors.Deck.from_slides([*map(sensors.read_slide, pictures)], ["left", "right"])
+    model = Perceptron(framing=framing).fit(deck)
+    answers = [*model.predict(pictures[0]), *model.predict(tmp_path / "right.png")]
+    assert (answers == ["left", "right"]) == tells_sides
+    with pytest.raises(InputError, match="framing must be one of auto, full, off"):
+        Perceptron(framing="none")
