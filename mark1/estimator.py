@@ -135,6 +135,10 @@ class MarkIClassifier(ClassifierMixin, BaseEstimator):
         named = {name: getattr(self, name) for name in ("units", "epochs", "framing", "jitter")}
         settings = {} if self._gauges is None else dict(_Gauges.SETTINGS)
         settings |= self.settings or {}
+        if settings.keys() & {"preset", "seed"}:
+            raise InputError(
+                "give the preset and the seed as preset and random_state, not settings"
+            )
         settings |= {name: value for name, value in named.items() if value is not None}
         seed = self.random_state
         if not isinstance(seed, int | np.integer):
@@ -178,9 +182,10 @@ class MarkIClassifier(ClassifierMixin, BaseEstimator):
             self._gauges = _Gauges(rows)
         if self._gauges is not None:
             return Deck.from_retinas(self._gauges.retinas(rows), [0] * len(rows))
-        shape = self._row_shape or (math.isqrt(length),) * 2
+        given = self._row_shape
+        shape = (math.isqrt(length),) * 2 if given is None else tuple(np.ravel(given).tolist())
         if math.prod(shape) != length:
-            wanted = f"an image of shape {shape}" if self._row_shape else "a square image"
+            wanted = "a square image" if given is None else f"an image of shape {shape}"
             raise InputError(f"a row of {length:,} pixels is not {wanted}; set image_shape")
         if first and _Tones.were_centred(rows):
             self._tones = _Tones(rows)
@@ -191,7 +196,7 @@ class MarkIClassifier(ClassifierMixin, BaseEstimator):
 class _Tones:
     """Undoes the scaling of each pixel by itself, as by `StandardScaler`, which mottles the paper.
 
-    A pixel is paper more often than ink, so paper is the extreme that lies nearer to the mean of 0.
+    A pixel is paper more often than ink, so paper is the extreme that lies nearer to their middle.
     """
 
     def __init__(self, rows: NDArray) -> None:
@@ -201,8 +206,11 @@ class _Tones:
 
     @staticmethod
     def were_centred(rows: NDArray) -> bool:
-        """Whether every pixel averages about 0, which is never so of pictures as they are taken."""
-        return rows.min() < 0 and np.abs(rows.mean(axis=0)).mean() < rows.std(axis=0).mean() / 4
+        """Whether pixels range either side of a mean or median of about 0, as no picture's do."""
+        if not rows.min() < 0 < rows.max():
+            return False
+        offset = min(np.abs(middle(rows, axis=0)).mean() for middle in (np.mean, np.median))
+        return offset < rows.std(axis=0).mean() / 4
 
     def restored(self, rows: NDArray) -> NDArray[np.float64]:
         return np.clip((rows - self._paper) / self._range, 0, 1)
@@ -239,6 +247,10 @@ def _checked_labels(y: ArrayLike) -> NDArray:
 
 def _kind_of(X: Any) -> str:
     """One of "pictures" (to be read one by one), "images" (a stack of one shape) or "rows"."""
+    if isinstance(X, str | os.PathLike | Image.Image):
+        raise InputError("X must hold several pictures; put a single one in a list")
+    if isinstance(X, Deck):
+        raise InputError("X must be pictures or pixels; a Deck goes to Machine.train instead")
     if not isinstance(X, list | tuple) and getattr(X, "ndim", None) != 1:
         return "images" if getattr(X, "ndim", 2) > 2 else "rows"
     if any(isinstance(item, str | os.PathLike | Image.Image) for item in X):

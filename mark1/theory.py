@@ -5,7 +5,7 @@ replacement. If e and i of them are lit, it is active when e − i ≥ θ. B(n, 
 probability of k in n. The paper misprints the limits of its sums; these reproduce its figures.
 """
 
-from numbers import Integral
+from numbers import Integral, Real
 
 import numpy as np
 from numpy.typing import NDArray
@@ -80,6 +80,8 @@ def _binomial(wires: int, chance: float) -> NDArray[np.float64]:
 
 def _fires(x: int, y: int, theta: float) -> NDArray[np.float64]:
     """A table of 1 at [e, i] where the unit is active, and 0 elsewhere."""
+    if not isinstance(theta, Real) or np.isnan(theta):
+        raise InputError(f"theta must be a number, not {theta!r}")
     return (np.subtract.outer(np.arange(x + 1), np.arange(y + 1)) >= theta).astype(float)
 
 
@@ -100,5 +102,5 @@ def _check_wires(**counts: int) -> None:
 
 def _check_shares(**shares: float) -> None:
     for name, share in shares.items():
-        if not 0 <= share <= 1:
+        if not (isinstance(share, Real) and 0 <= share <= 1):
             raise InputError(f"{name} must be a share from 0 to 1, not {share!r}")

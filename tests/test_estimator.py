@@ -11,7 +11,7 @@ pytest.importorskip("sklearn")
 from sklearn.datasets import load_digits, load_iris
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import MinMaxScaler, StandardScaler
+from sklearn.preprocessing import MinMaxScaler, RobustScaler, StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import mark1
@@ -84,7 +84,8 @@ def test_short_rows_are_measurements():
 
 
 @pytest.mark.parametrize(
-    ("scaler", "pixels"), [(MinMaxScaler, X), (StandardScaler, X), (StandardScaler, 16 - X)]
+    ("scaler", "pixels"),
+    [(MinMaxScaler, X), (StandardScaler, X), (StandardScaler, 16 - X), (RobustScaler, X)],
 )
 def test_a_scaler_in_a_pipeline_does_little_harm(scaler, pixels):
     pipeline = make_pipeline(scaler(), small()).fit(pixels[::2], Y[::2])
@@ -120,3 +121,18 @@ def test_without_scikit_learn_the_message_says_what_to_install(monkeypatch):
     monkeypatch.delitem(sys.modules, "mark1.estimator")
     with pytest.raises(ImportError, match="needs scikit-learn"):
         importlib.import_module("mark1.estimator")
+
+
+@pytest.mark.parametrize(
+    ("options", "pixels", "message"),
+    [
+        ({}, "seven.png", "put a single one in a list"),
+        ({}, Image.new("L", (20, 20)), "put a single one in a list"),
+        ({}, sensors.load_deck("letters"), "Machine.train"),
+        ({"image_shape": 8}, X[:20], r"not an image of shape \(8,\)"),
+        ({"settings": {"seed": 1}}, X[:20], "random_state"),
+    ],
+)
+def test_slips_are_named(options, pixels, message):
+    with pytest.raises(sensors.InputError, match=message):
+        small(**options).fit(pixels, Y[:20])

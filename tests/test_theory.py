@@ -101,6 +101,8 @@ def test_the_emulators_a_units_fire_as_often_as_the_formulas_say(x, y, theta, li
         (p_active, (-1, 1, 1, 0.5), "x must"),
         (p_active, (3, 1.5, 1, 0.5), "y must"),
         (p_active, (10**9, 1, 1, 0.5), "x must"),
+        (p_active, (3, 1, float("nan"), 0.5), "theta must"),
+        (p_active, (3, 1, 1, np.linspace(0, 1, 3)), "lit must"),
         (p_active, (3, 1, 1, 20), "lit must"),
         (p_active, (3, 1, 1, float("nan")), "lit must"),
         (p_conditional, (3, 1, 1, 0.5, 0.5, -0.1), "gained must"),
