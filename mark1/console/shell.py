@@ -23,6 +23,7 @@ FRAME_RATE = 60
 LONGEST_FRAME = 0.2
 NAP_FRAMES = 6
 BLINK = 0.1
+DIMMED = (105, 105, 105)
 TIP_DELAY, TIP_END = 0.55, 10
 """Seconds for which the pointer or the focus has rested."""
 # A touch also arrives as a mouse event, and only that one is heard.
@@ -151,8 +152,10 @@ class Shell:
             self.over.clear()
         self._dialog = stage.dialog
         if self._dialog:
-            self._veil = Canvas(Surface(self._size, pygame.SRCALPHA), self._backdrop.grid)
-            _build(self._dialog, self._veil, self.over)
+            self._dialog_backdrop = Canvas(
+                Surface(self._size, pygame.SRCALPHA), self._backdrop.grid
+            )
+            _build(self._dialog, self._dialog_backdrop, self.over)
             if self.controls.focus and not self.over.focus:
                 self.over.move_focus(1)
         return True
@@ -218,7 +221,10 @@ class Shell:
         self.view.draw(canvas)
         self.controls.draw(canvas, seconds)
         if self._dialog:
-            canvas.surface.blit(self._veil.surface)
+            if not isinstance(self._dialog, Menu):
+                canvas.surface.fill(DIMMED, special_flags=pygame.BLEND_RGB_MULT)
+            place = canvas.grid.inset(self._dialog.rect, -2).clip(canvas.surface.get_rect())
+            canvas.surface.blit(self._dialog_backdrop.surface, place, place)
             self._dialog.draw(canvas)
             self.over.draw(canvas, seconds)
         explained = self.layer.focus or self.layer.at(self._pointer)

@@ -101,6 +101,11 @@ class Canvas:
         self.slab(self.grid.inset(rect, 2), p.CREAM, radius=3)
         return self.grid.inset(rect, 5)
 
+    def bezel(self, rect: Rect) -> None:
+        """Round the corners of a key that sits in a square hole."""
+        fillets = sprites.fillets(self.grid(4), p.GLASS)
+        sprites.lay_on_corners(self.surface, self.grid.inset(rect, 1), fillets)
+
     def line(self, points: Sequence[Point] | NDArray, colour: Colour, width: float = 1) -> None:
         """An anti-aliased line, straight or gently curved. A curve is hairlines side by side."""
         if len(points) == 2:

@@ -105,6 +105,7 @@ class Controls:
             if not element.is_enabled:
                 colour = p.BAKELITE if cream else p.darker(p.FAINT, 0.35)
             caption = self.words(name) if text is None else _said(text)
+            canvas.bezel(rect)
             _caption(canvas, rect, caption, _said(icon), size, colour)
 
         def key(event: Event) -> bool:

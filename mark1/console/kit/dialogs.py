@@ -37,8 +37,7 @@ class Dialog(View):
         self.pager = Pager(stage)
 
     def frame(self, backdrop: Canvas, area: Rect, size: tuple[int, int], title: str) -> Rect:
-        """Dim the window and put a panel in its middle. Return the room inside."""
-        backdrop.surface.fill((0, 0, 0, 150))
+        """Put a panel in the middle of the window. Return the room inside."""
         self.rect = Rect((0, 0), [backdrop.grid(side) for side in size]).move_to(center=area.center)
         return backdrop.grid.inset(backdrop.panel(self.rect, title), 6, 4)
 
@@ -62,7 +61,9 @@ class Pager:
         pages = max(1, math.ceil(count / per_page))
         self.page %= pages
         if pages > 1:
-            back, onward = controls.grid.columns(rect, 40, None, gap=4)
+            back, onward = controls.grid.columns(
+                rect.inflate(min(0, controls.grid(140) - rect.width), 0), 40, None, gap=4
+            )
             place = f"{self.page + 1} / {pages}"
             controls.button(back, "dialog.back", partial(self.turn, -1), text="", icon="back")
             controls.button(onward, "dialog.next", partial(self.turn, 1), text=place, icon="next")

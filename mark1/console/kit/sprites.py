@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 import pygame
 from numpy.typing import NDArray
-from pygame import Surface, Vector2
+from pygame import Rect, Surface, Vector2
 
 from mark1.console.kit import palette as p
 from mark1.console.kit.palette import Colour
@@ -59,12 +59,22 @@ def slab(size: tuple[int, int], top: Colour, bottom: Colour, radius: int) -> Sur
     picture = pygame.transform.scale(from_pixels(shades).convert_alpha(), (width, height))
     radius = min(radius, width // 2, height // 2)
     corners = _tint((255, 255, 255), radius + 0.5 - _distances(2 * radius))
-    for right in (0, 1):
-        for low in (0, 1):
-            place = (right * (width - radius), low * (height - radius))
-            quarter = (right * radius, low * radius, radius, radius)
-            picture.blit(corners, place, quarter, pygame.BLEND_RGBA_MULT)
+    lay_on_corners(picture, picture.get_rect(), corners, pygame.BLEND_RGBA_MULT)
     return picture
+
+
+def lay_on_corners(surface: Surface, rect: Rect, picture: Surface, blend: int = 0) -> None:
+    """Put each quarter of a square picture on the same corner of `rect`."""
+    half = picture.width // 2
+    for x, left in ((rect.left, 0), (rect.right - half, half)):
+        for y, top in ((rect.top, 0), (rect.bottom - half, half)):
+            surface.blit(picture, (x, y), (left, top, half, half), blend)
+
+
+@lru_cache(maxsize=8)
+def fillets(radius: int, colour: Colour) -> Surface:
+    """A square with a round hole, whose quarters round off the corners that they are laid on."""
+    return _tint(colour, _distances(2 * radius) - radius + 0.5)
 
 
 @lru_cache(maxsize=64)

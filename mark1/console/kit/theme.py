@@ -18,12 +18,8 @@ def new_manager(size: tuple[int, int], grid: Grid) -> UIManager:
 
 
 def _theme(grid: Grid) -> dict[str, Any]:
-    shape = {
-        "shape": "rounded_rectangle",
-        "shape_corner_radius": str(grid(4)),
-        "border_width": str(grid(1)),
-        "shadow_width": "0",
-    }
+    # Its rounded shapes take a second to make at 4K, so `Canvas.bezel` rounds these instead.
+    shape = {"shape": "rectangle", "border_width": str(grid(1)), "shadow_width": "0"}
     return {
         "button": {"misc": shape},
         "@dark": {"colours": _key(p.lighter(p.BAKELITE, 0.1), p.BAKELITE)},

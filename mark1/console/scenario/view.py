@@ -192,7 +192,9 @@ class _Side(View):
 
     def build(self, backdrop: Canvas, area: Rect, controls: Controls) -> None:
         grid, scenario, report = backdrop.grid, self.scenario, self.scenario.playback.report
-        text, keys = grid.columns(backdrop.panel(area, report.name if report else ""), None, 110)
+        text, keys = grid.columns(
+            backdrop.panel(area, report.name.replace("_", " ") if report else ""), None, 110
+        )
         backdrop.paragraph(text, report.summary if report else "", 15)
         skip, results = grid.rows(keys, None, None)
         controls.button(skip, "scenario.skip", scenario.skip, enabled=lambda: not scenario.ended)
