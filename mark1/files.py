@@ -33,11 +33,11 @@ def read_toml(path: str | os.PathLike[str]) -> dict[str, Any]:
 
 def check_writable(path: str | os.PathLike[str]) -> None:
     """Raise `InputError` unless `path` could be written now. Nothing is left behind."""
-    target = Path(path).resolve()
-    if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
-        reason = "it is a folder" if target.is_dir() else "it is not a writable file"
-        raise InputError(f"cannot write {path}: {reason}")
+    target = Path(os.path.realpath(path))
     with _explained(path):
+        if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
+            reason = "it is a folder" if target.is_dir() else "it is not a writable file"
+            raise InputError(f"cannot write {path}: {reason}")
         tempfile.TemporaryFile(dir=target.parent).close()
 
 
@@ -45,7 +45,7 @@ def check_writable(path: str | os.PathLike[str]) -> None:
 def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     """Give a binary file that takes the place of `path` only once it is whole and on disk."""
     check_writable(path)
-    target = Path(path).resolve()
+    target = Path(os.path.realpath(path))
     draft = target.with_name(f".{uuid.uuid4().hex}.part")
     try:
         with _explained(path):

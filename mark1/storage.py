@@ -88,23 +88,24 @@ def save(machine: Machine, path: str | os.PathLike[str]) -> None:
 
 def load(source: str | os.PathLike[str]) -> Machine:
     """Open a `.mark1` file, or a shipped machine by name (`"digits"`, `"shapes"`)."""
-    path = Path(source)
-    if not path.is_file() and source in shipped_names():
-        path = SHIPPED / f"{source}.mark1"
-    if not path.exists():
-        shipped = ", ".join(shipped_names())
-        raise InputError(f"there is no machine file {source}; the shipped machines are {shipped}")
-    if not path.is_file():
-        raise InputError(f"{source} is not a machine file")
     try:
-        with zipfile.ZipFile(path) as archive:
+        with zipfile.ZipFile(_find(source)) as archive:
             return _read(archive)
     except PermissionError as error:
-        raise InputError(f"cannot read {source}: {error.strerror}") from None
+        raise InputError(f"cannot load {source}: {error.strerror}") from None
     except (InputError, msgspec.MsgspecError) as error:
         raise InputError(f"cannot load {source}: {error}") from None
     except (zipfile.BadZipFile, zlib.error, KeyError, OSError, EOFError, RuntimeError, ValueError):
         raise InputError(f"{source} is damaged, or is not a .mark1 file") from None
+
+
+def _find(source: str | os.PathLike[str]) -> Path:
+    if Path(source).is_file():
+        return Path(source)
+    if source not in shipped_names():
+        shipped = ", ".join(shipped_names())
+        raise InputError(f"there is no such file, and the shipped machines are {shipped}")
+    return SHIPPED / f"{source}.mark1"
 
 
 def _read(archive: zipfile.ZipFile) -> Machine:

@@ -20,7 +20,7 @@ from sensors.vectors import prefetch
 SPAN = 3.85
 """Standard deviations of the ink that a scaled figure has across the retina."""
 STROKE = 2.9
-"""Width of an evened stroke, in photocells."""
+"""Width of an evened stroke, in photocells, at a zoom of 1."""
 THINNEST = 1.2
 """No stroke is shown narrower than this many photocells, or it would break up."""
 KEPT = 0.4
@@ -99,7 +99,8 @@ def _expose(
         np.empty(CELLS, np.float32),
         np.empty(CELLS, np.float32),
     )
-    evening, weight = framing[4], jitter[4]
+    (_, scale, _, _, evening, zoom), weight = framing, jitter[4]
+    stroke = STROKE * (zoom if scale else 1.0)
     for place in range(len(slides)):
         slide = slides[place]
         pen = measures[slide, PEN]
@@ -114,10 +115,10 @@ def _expose(
         _fetch(samples.corners, pixels[slide], pixels[slide, side:])
 
         cell = np.sqrt(abs(lens[0] * lens[3] - lens[1] * lens[2]))  # Pixels in a photocell.
-        width = max(STROKE * cell, KEPT * pen) if evening else max(THINNEST * cell, pen)
+        width = max(stroke * cell, KEPT * pen) if evening else max(THINNEST * cell, pen)
         if evening and lens[0] ** 2 + lens[1] ** 2 + lens[2] ** 2 + lens[3] ** 2 > 2.5 * cell**2:
-            _even_by_direction(samples, lens, cell, KEPT * pen, width)
-        width += min(width, STROKE * cell) * weight * either_way(luck, 0)
+            _even_by_direction(samples, lens, cell, stroke, KEPT * pen, width)
+        width += min(width, stroke * cell) * weight * either_way(luck, 0)
         _shine(samples, EDGE + STEPS * (width - pen + cell) / 2, cell, light[place])
 
 
@@ -168,7 +169,7 @@ def _fetch(corners: NDArray, upper: NDArray, lower: NDArray) -> None:
 
 @part
 def _even_by_direction(
-    samples: _Samples, lens: tuple, cell: float, least: float, width: float
+    samples: _Samples, lens: tuple, cell: float, stroke: float, least: float, width: float
 ) -> None:
     """A lens that widens a figure widens some strokes more than others; make up for it.
 
@@ -181,7 +182,7 @@ def _even_by_direction(
         slope_x, slope_y = b - a + d - c, c - a + d - b
         across, down = xx * slope_x + yx * slope_y, xy * slope_x + yy * slope_y
         slope = slope_x * slope_x + slope_y * slope_y + flat
-        wanted = np.float32(STROKE) * np.sqrt((across * across + down * down + flat_cell) / slope)
+        wanted = np.float32(stroke) * np.sqrt((across * across + down * down + flat_cell) / slope)
         samples.further[i] += (usual - max(wanted, narrowest)) * np.float32(STEPS / 2)
 
 
@@ -211,8 +212,8 @@ def _frame(measures: NDArray, side: int, framing: tuple) -> tuple:
     area = np.sqrt(xx * yy - xy * xy)
     axes = np.sqrt(xx + yy + 2 * area)
     long_axis = (axes + np.sqrt(max(xx + yy - 2 * area, 0.0))) / 2
-    page = side / measures[EXTENT] / zoom
-    cell = (SPAN * long_axis if scale else page) / SIDE
+    page = side / measures[EXTENT] / (1.0 if scale else zoom)
+    cell = (SPAN * long_axis / zoom if scale else page) / SIDE
     plain, evened = cell * (1 - aspect), cell * aspect / (axes * long_axis)
     shape = (plain + evened * (xx + area), evened * xy, evened * xy, plain + evened * (yy + area))
     lens = _product((1.0, slant, 0.0, 1.0), shape)

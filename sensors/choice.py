@@ -14,15 +14,18 @@ import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
+from sensors.camera import SPAN
 from sensors.deck import SIDE, Deck
-from sensors.framing import FULL_FRAMING, NO_FRAMING, Framing, Jitter
+from sensors.framing import FULL_FRAMING, NO_FRAMING, NO_JITTER, Framing, Jitter
 from sensors.likeness import Likeness
-from sensors.plates import EXTENT, LEFT, PEN, TOP, XX, XY, YY, X, Y
+from sensors.plates import EXTENT, LEFT, PEN, TOP, XX, XY, YY, X, Y, develop
 
 _SAMPLE = 400
 """About so many slides are examined, but at least `_FEWEST` of each of at most `_MOST_CLASSES`."""
 _FEWEST = 5
 _MOST_CLASSES = 400
+_SPARSE = 8
+"""Retinas with fewer lit cells are codes, not figures: each cell's place matters."""
 _MERGED, _ALIKE = 0.3, 0.015
 """Shares of two classes' slides mistaken for each other; 0.5 is guessing."""
 _ROUND = Framing(upright=False, aspect=1.0)
@@ -55,7 +58,7 @@ class Survey:
     def framing(self) -> tuple[Framing, tuple[str, ...]]:
         """The framing, and the reasons for any departure from full framing."""
         if self._whole.are_retinas:
-            return NO_FRAMING, ()
+            return _framing_like(self._whole), ()
         if self._needs:
             return self._leaving_in(self._needs), tuple(
                 {need.trait.name: need.reason for need in self._needs}.values()
@@ -69,8 +72,11 @@ class Survey:
         if framing == _ROUND and self._no_way_up:
             return _ANY_WAY_UP, ("slides are turned and mirrored: the classes have no way up",)
         jitter = Jitter().times(self._strength(units))
-        if not framing.centre:
-            jitter = replace(jitter, shift=max(jitter.shift, self._wander()))
+        if self._whole.are_retinas and np.median((self._deck.ink > 0).sum(axis=(1, 2))) < _SPARSE:
+            return NO_JITTER, ()
+        if not framing.centre and not self._whole.are_retinas:
+            shift = max(jitter.shift, self._wander())
+            jitter = replace(jitter, shift=shift, bend=jitter.bend / 2)  # The figures are smaller.
         for need in self._needs:
             limits = {
                 name: round(min(getattr(jitter, name), share * need.gap), 3)
@@ -101,10 +107,10 @@ class Survey:
         spread = xx + yy
         stretch = np.hypot(xx - yy, 2 * xy) / spread
         pen = np.maximum(measures[PEN], 0.5)
-        place = {"centre": False, "scale": False}
+        place = {"centre": False, "zoom": 0.6}
         moving = {"shift": SIDE / 5, "bend": SIDE / 5, "turn": 0.8, "shear": 0.8, "stretch": 0.8}
         leaning = {"turn": 0.12, "shear": 0.12, "bend": 1.5}
-        swelling = {"stretch": 0.2, "bend": 1.5}
+        swelling = {"stretch": 0.2, "shear": 0.25, "bend": 1.5}
         return [
             _Trait("position", measures[LEFT] + (measures[X] + 0.5) * pixel, 0.025, place, moving),
             _Trait("position", measures[TOP] + (measures[Y] + 0.5) * pixel, 0.025, place, moving),
@@ -133,7 +139,7 @@ class Survey:
             place, first, second = np.unravel_index(merit.argmax(), merit.shape)
             index = untried.pop(place)
             trait, names = self._traits[index], self._deck.classes
-            reason = f"{trait.name} is kept: it tells {names[first]!r} from {names[second]!r}"
+            reason = f"kept {trait.name}, to tell {names[first]!r} from {names[second]!r}"
             at_stake = telling[place] & (confusion >= confusion[first, second] / 2)
             need = _Need(trait, float(gaps[index][at_stake].min()), reason)
             after = self._likeness.confusion(self._leaving_in([*needs, need]))
@@ -173,10 +179,12 @@ class Survey:
         framing = FULL_FRAMING
         for need in needs:
             framing = replace(framing, **need.trait.leave_in)
-        if framing.centre and not framing.scale:
-            largest = math.exp(self._traits[2].values.max())
-            framing = replace(framing, zoom=round(min(max(0.3 / largest, 1.0), 100.0), 1))
-        return framing
+        if framing.scale:
+            return framing
+        filling = 0.3 / math.exp(self._traits[2].values.max())  # The largest fills the retina.
+        return replace(
+            framing, zoom=round(min(max(filling, 1.0), 100.0), 1) if framing.centre else 1.0
+        )
 
     @cached_property
     def _no_way_up(self) -> bool:
@@ -193,3 +201,20 @@ class Survey:
         if load > 15:
             return 0.5 if load > 50 else 0.75
         return 1.6 if examples < 30 else 1.25 if examples < 300 else 1.0
+
+
+def _framing_like(retinas: Deck) -> Framing:
+    """Retinas are never framed, but a picture shown later should be framed to resemble them."""
+    some = retinas.take(np.linspace(0, len(retinas) - 1, min(len(retinas), 200)).astype(np.int64))
+    measures = develop(some).measures.astype(np.float64)
+    x, y, xx, xy, yy, pen = measures[measures[:, PEN] > 0, :LEFT].T
+    if not len(pen):
+        return NO_FRAMING
+    long_axes = np.sqrt((xx + yy + np.hypot(xx - yy, 2 * xy)) / 2 + 0.1)
+    off_centre = np.hypot(x - (SIDE - 1) / 2, y - (SIDE - 1) / 2)
+    if off_centre.mean() > 2 or np.log(long_axes).std() > 0.2:
+        return NO_FRAMING
+    if np.abs(xy / (yy + 0.1)).mean() < 0.045:  # Nothing leans: the camera has framed them.
+        return FULL_FRAMING
+    zoom = round(max(SPAN * float(np.median(long_axes)) / SIDE, 0.1), 2)
+    return Framing(upright=False, aspect=0.0, stroke=bool(np.median(pen) > 1.7), zoom=zoom)

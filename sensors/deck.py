@@ -55,10 +55,12 @@ class Deck:
     def from_ink(cls, ink: ArrayLike, labels: Iterable[Any]) -> "Deck":
         """Make a deck of (n, side, side) bytes, each a whole page with 0 for paper, as in MNIST."""
         pages = np.ascontiguousarray(ink)
-        if pages.dtype != np.uint8 or pages.ndim != 3 or not 0 < pages.shape[1] == pages.shape[2]:
+        if pages.dtype != np.uint8 or pages.ndim != 3 or not 1 < pages.shape[1] == pages.shape[2]:
             raise InputError(
                 f"ink must be uint8 of shape (n, side, side), not {pages.dtype} {pages.shape}"
             )
+        if 0 < pages.max(initial=0) < 128:
+            raise InputError(f"ink must run from 0 to 255, but the darkest is {pages.max()}")
         classes, targets = _index_labels(labels)
         if len(targets) != len(pages):
             raise InputError(f"there are {len(pages)} slides but {len(targets)} labels")
@@ -96,9 +98,9 @@ class Deck:
         """One slide, by its place in the deck."""
         return Slide(self.ink[index], tuple(self.boxes[index].tolist()))
 
-    def take(self, indices: ArrayLike | slice) -> "Deck":
+    def take(self, indices: Sequence[int] | NDArray[Any] | slice) -> "Deck":
         """The slides at `indices` (places, a mask or a slice), with the same classes."""
-        where = np.arange(len(self))[indices if isinstance(indices, slice) else np.asarray(indices)]
+        where = np.arange(len(self))[indices]
         return Deck(
             self.ink[where], self.boxes[where], self.targets[where], self.classes, self.are_retinas
         )

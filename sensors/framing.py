@@ -17,7 +17,7 @@ class Framing(Struct, frozen=True, forbid_unknown_fields=True):
         upright: Take out the slant.
         aspect: How far a narrow figure is widened towards a round one, from 0 to 1.
         stroke: Give every pen the same width.
-        zoom: Fixed magnification of the page, which applies when `scale` is off.
+        zoom: Magnification of the scaled figure or, if `scale` is off, of the whole page.
     """
 
     centre: bool = True
@@ -27,11 +27,16 @@ class Framing(Struct, frozen=True, forbid_unknown_fields=True):
     stroke: bool = True
     zoom: Annotated[float, Meta(ge=0.1, le=100)] = 1.0
 
+    def evens_more_than(self, other: "Framing") -> bool:
+        """Whether this takes out something that `other` leaves wholly in."""
+        pairs = zip(structs.astuple(self), structs.astuple(other), strict=True)
+        return any(mine and not theirs for mine, theirs in pairs)
+
     def __str__(self) -> str:
         done = {
             "centred": self.centre,
             "scaled": self.scale,
-            f"magnified {self.zoom:.2g} times": not self.scale and self.zoom != 1,
+            f"zoom {self.zoom:.2g}": self.zoom != 1,
             "upright": self.upright,
             f"aspect {self.aspect:.0%} evened": self.aspect > 0,
             "strokes evened": self.stroke,

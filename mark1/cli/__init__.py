@@ -1,7 +1,9 @@
 """The `mark1` command. Commands import what they need when they run, so that help is quick."""
 
+import _thread
 import io
 import sys
+import threading
 from typing import Annotated
 
 import typer
@@ -50,10 +52,19 @@ def _start(
         window.open_()
 
 
+def _keep_ctrl_c(lost: "sys.UnraisableHookArgs") -> None:
+    """Python drops a Ctrl-C that lands in one of the compiler's callbacks; deliver it again."""
+    if lost.exc_type is KeyboardInterrupt:
+        threading.Timer(0.02, _thread.interrupt_main).start()
+    else:
+        sys.__unraisablehook__(lost)
+
+
 def main() -> None:
     """Run the command line, turning unusable input into one line and exit status 2."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    sys.unraisablehook = _keep_ctrl_c
     try:
         app(prog_name="mark1")
     except InputError as error:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import time
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -62,22 +63,13 @@ def train(
     ] = None,
 ) -> None:
     """Train a machine on a deck, and save it."""
-    from mark1.machine.settings import preset_settings
-
     explain_compiling()
     _check_output(output, start)
-    options = {"units": units, "epochs": epochs, "framing": framing, "jitter": jitter}
+    options: dict[str, Any] = {"preset": preset, "seed": seed, "units": units, "epochs": epochs}
+    options |= {"framing": framing, "jitter": jitter}
     changes = read_toml(settings) if settings else {}
     changes |= {name: value for name, value in options.items() if value is not None}
-    if start is None:
-        preset = preset or "modern"
-        chosen = preset_settings(preset, **changes)
-        deck = read_deck(data, "train")
-        machine = mark1.Machine(chosen, deck.classes, seed or 0, preset)
-    elif preset is None and seed is None:
-        machine, deck = _continued(start, changes, data)
-    else:
-        raise InputError("--from keeps the machine's own preset and seed; leave those options out")
+    machine, deck = _continued(start, changes, data) if start else _new(changes, data)
 
     note(f"Training on {len(deck):,} slides in {len(deck.classes):,} classes")
     began, shown_before = time.perf_counter(), machine.slides_shown
@@ -121,15 +113,51 @@ def _check_output(output: Path, start: str | None) -> None:
         )
 
 
+def _new(changes: dict[str, Any], data: str) -> tuple[Machine, Deck]:
+    from mark1.machine.settings import preset_settings
+
+    preset, seed = str(changes.pop("preset", "modern")), changes.pop("seed", 0)
+    settings = preset_settings(preset, **changes)  # Checked before the deck is read.
+    deck = read_deck(data, "train")
+    return mark1.Machine(settings, deck.classes, seed, preset), deck
+
+
 def _continued(start: str, changes: dict[str, Any], data: str) -> tuple[Machine, Deck]:
+    """The saved machine, and the deck with its own drawings added."""
+    from mark1.machine.drawings import deck_of
+
+    if changes.keys() & {"preset", "seed"}:
+        raise InputError("--from keeps the machine's own preset and seed; leave those out")
     machine = mark1.load(start)
     machine.adjust(**changes)
     deck = read_deck(data, "train")
-    for name in deck.classes:
-        if name not in machine.classes:
-            machine.add_class(name)
-            note(f"Added the class {name}")
+    if machine.drawings and not deck.are_retinas:
+        deck = replace(deck + deck_of(machine.drawings), unreadable=deck.unreadable)
+    added = [name for name in deck.classes if name not in machine.classes]
+    if added and machine.slides_shown:
+        _check_additions(machine, deck, "framing" in changes)
+    for name in added:
+        machine.add_class(name)
+        note(f"Added the class {name}")
     return machine, deck
+
+
+def _check_additions(machine: Machine, deck: Deck, framed_by_hand: bool) -> None:
+    """Refuse new classes that would swamp the old ones, or that the old framing would merge."""
+    from sensors.choice import Survey
+
+    if missing := [name for name in machine.classes if name not in deck.classes]:
+        raise InputError(
+            "new classes can be learned only beside examples of the old ones, "
+            f"and the deck has none of {', '.join(map(repr, missing))}"
+        )
+    if not framed_by_hand and not deck.are_retinas:
+        wanted, reasons = Survey(deck).framing()
+        if machine.framing.evens_more_than(wanted):
+            raise InputError(
+                f"these classes need other framing ({'; '.join(reasons)}); "
+                "train a new machine, without --from"
+            )
 
 
 def _remark(run: Training) -> str:

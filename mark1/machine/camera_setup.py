@@ -42,4 +42,4 @@ class CameraSetup(Struct, forbid_unknown_fields=True):
             return settings.jitter
         if settings.jitter == "auto":
             return self.chosen_jitter or Jitter()
-        return Jitter().times(settings.jitter)
+        return Jitter().times(0 if settings.jitter == "off" else settings.jitter)

@@ -121,6 +121,10 @@ class Machine:
 
     def targets_of(self, deck: Deck) -> NDArray[np.int32]:
         """Each slide's class, as an index into this machine's classes."""
+        if not isinstance(deck, Deck):
+            raise InputError(
+                f"expected a Deck, as sensors.load_deck gives, not {type(deck).__name__}"
+            )
         if not len(deck):
             raise InputError("the deck is empty")
         places = {name: place for place, name in enumerate(self.classes)}
@@ -163,7 +167,7 @@ class Machine:
         board = csc_array((weights, wires.ravel(), columns), (CELLS + 1, len(wires)))
         return (board @ self.potentiometers.table)[:CELLS].T.reshape(-1, SIDE, SIDE)
 
-    def adjust(self, **settings: Any) -> None:
+    def adjust(self, /, **settings: Any) -> None:
         """Change settings, such as the threshold, the rule or wear, keeping what is learned."""
         adjusted = self.settings.changed(**settings)
         for name in _BUILT_IN:

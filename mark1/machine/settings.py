@@ -50,7 +50,7 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     exposure_time: Seconds = 2.0
     # Camera
     framing: Literal["auto", "full", "off"] | Framing = "auto"
-    jitter: Literal["auto"] | Annotated[float, Meta(ge=0, le=4)] | Jitter = "auto"
+    jitter: Literal["auto", "off"] | Annotated[float, Meta(ge=0, le=4)] | Jitter = "auto"
     final_jitter: Share = 0.2
     looks: Annotated[int, Meta(ge=1, le=64)] = 8
     # Wear
@@ -83,7 +83,7 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
         """The same at the end of a run."""
         return max(1, round(self.step * self.final_speed))
 
-    def changed(self, **changes: Any) -> "Settings":
+    def changed(self, /, **changes: Any) -> "Settings":
         """A checked copy with some settings changed."""
         for name in changes.keys() - self.__struct_fields__:
             guesses = difflib.get_close_matches(name, self.__struct_fields__, 1)
@@ -117,7 +117,7 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
             (
                 0 < sockets < wires * self.units,
                 f"{self.units:,} units of {wires} wires need more than the {sockets:,} sockets "
-                f"that fan_out = {self.fan_out} gives",
+                f"that fan_out = {self.fan_out} gives; the setting fan_out = 0 lifts that limit",
             ),
         ]
 
@@ -172,7 +172,7 @@ _BUSIER_WIRING = {"excitatory": 2, "inhibitory": 4, "threshold": 1}
 """Up to `FEW_UNITS`, `modern` and `large` do better with units that fire more often."""
 
 
-def preset_settings(preset: str, **changes: Any) -> Settings:
+def preset_settings(preset: str, /, **changes: Any) -> Settings:
     """A preset's settings with some changed."""
     if preset not in PRESETS:
         raise InputError(f"there is no preset {preset!r}; choose from {', '.join(PRESETS)}")
@@ -193,7 +193,9 @@ def _in_plain_words(error: msgspec.ValidationError) -> str:
     problem, _, place = str(error).replace("`", "").partition(" - at $.")
     if not place:
         return problem
-    if problem.startswith("Invalid enum"):
+    if problem.startswith("Invalid enum") or (
+        place in ("framing", "jitter") and "got bool" in problem
+    ):
         kind = Settings.__annotations__[place]
         literal = kind if get_origin(kind) is Literal else get_args(kind)[0]
         return f"setting {place} must be one of {', '.join(map(repr, get_args(literal)))}"

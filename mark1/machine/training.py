@@ -48,7 +48,8 @@ class Training:
         machine: Its settings may be adjusted, and its dials turned, between steps.
         deck: Its classes must all be the machine's.
         epochs: The most passes; by default the machine's setting.
-        jitter: A `Jitter`, or a multiple of the usual one; by default the machine's setting.
+        jitter: A `Jitter`, or a multiple of the usual one; by default the machine's setting, or
+            none when a trained machine is shown only some of its classes.
 
     Attributes:
         epochs, total: The most passes, and the most slides, that the run will take.
@@ -65,11 +66,14 @@ class Training:
         epochs: int | None = None,
         jitter: Jitter | float | None = None,
     ) -> None:
+        self.machine, self.deck = machine, deck
+        self._targets = machine.targets_of(deck)
+        if machine.slides_shown and epochs is None and jitter is None:
+            # Nothing in a deck of only some classes speaks for the rest, so change little.
+            jitter = None if np.bincount(self._targets, minlength=len(machine.classes)).all() else 0
         asked = {"epochs": epochs, "jitter": jitter}
         self._asked = {name: value for name, value in asked.items() if value is not None}
         settings = machine.settings.changed(**self._asked)
-        self.machine, self.deck = machine, deck
-        self._targets = machine.targets_of(deck)
         by_effort = math.ceil(settings.effort * math.sqrt(10_000 / len(deck)))
         self.epochs = settings.epochs or (1 if settings.mode == "forced" else by_effort)
         self.total = self.epochs * len(deck)

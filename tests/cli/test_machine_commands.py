@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 import pytest
-from PIL import Image
+from PIL import Image, ImageOps
 
 import mark1
 from mark1.cli import main
@@ -18,6 +18,7 @@ from sensors.figures import marks
 def command(monkeypatch, capsys, tmp_path):
     """Runs `mark1` in a folder that holds `drawn/`, and gives (status, output, errors)."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "unraisablehook", sys.unraisablehook)
     deck = marks().split(6)[0]
     for number, (ink, label) in enumerate(zip(deck.ink, deck.labels, strict=True)):
         (tmp_path / "drawn" / label).mkdir(parents=True, exist_ok=True)
@@ -72,6 +73,8 @@ def test_classify_goes_on_past_a_damaged_picture_and_leaves_a_blank_unanswered(c
         ("train drawn -o drawn", "it is a folder"),
         ("train drawn -o X.png", "is not a machine"),
         ("train drawn -o m.mark1 --from digits --seed 1", "--from"),
+        ("train drawn -o m.mark1 --from digits", "none of '0', '1'"),
+        (f"train drawn -o {'m' * 300}", "cannot write"),
         ("test digits drawn", "'L', 'O', 'T', 'X'"),
         ("info X.png", "not a .mark1 file"),
         ("classify gone.mark1 X.png", "shipped machines are digits, shapes"),
@@ -99,13 +102,22 @@ def test_training_goes_on_from_a_saved_machine_and_never_drops_its_drawings(comm
     assert "1 drawings that would be lost" in command("train drawn -o m.mark1")[2]
     assert command("train drawn -o m.mark1 --from m.mark1 --epochs 5")[0] == 0
     machine = mark1.load("m.mark1")
-    assert (machine.classes, machine.slides_shown, len(machine.drawings)) == (tuple("LOTX"), 120, 1)
+    assert (machine.classes, machine.slides_shown, len(machine.drawings)) == (tuple("LOTX"), 125, 1)
+
+
+def test_a_new_class_that_the_old_framing_would_merge_is_refused(command, tmp_path):
+    command("train drawn -o m.mark1 --epochs 1")
+    (tmp_path / "drawn/small").mkdir()
+    for path in (tmp_path / "drawn/O").iterdir():
+        ImageOps.expand(Image.open(path), 60, 255).save(tmp_path / "drawn/small" / path.name)
+    status, _, errors = command("train drawn -o m.mark1 --from m.mark1")
+    assert status == 2 and "kept size" in errors
 
 
 def test_options_win_over_the_settings_file(command, tmp_path):
-    (tmp_path / "s.toml").write_text('units = 100\nepochs = 2\nframing = "off"\n')
+    (tmp_path / "s.toml").write_text('preset = 1960\nunits = 100\nepochs = 2\nframing = "off"\n')
     assert "Framing: off" in command("train drawn -o m.mark1 --settings s.toml --units 50")[1]
-    assert mark1.load("m.mark1").settings.units == 50
+    assert repr(mark1.load("m.mark1")).startswith("<Machine '1960': 50 A-units")
 
 
 def test_class_names_are_printed_as_text(command):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from mark1 import Machine, Training
+from mark1 import Machine, Training, load
 from sensors import Deck, InputError, load_deck
 from sensors.figures import marks
 from tests.machine import reference
@@ -168,3 +168,10 @@ def test_defaults_reach_99_per_cent_on_mnist(data):
     machine = Machine.from_preset("modern", deck.classes)
     machine.train(deck)
     assert machine.evaluate(load_deck(data / "mnist", "test")).accuracy >= 0.99
+
+
+def test_a_few_slides_of_one_class_do_not_undo_the_others():
+    machine, deck = load("digits"), load_deck("digits")
+    before = machine.evaluate(deck).accuracy
+    machine.train(deck.take(np.flatnonzero(deck.targets == 7)[:5]))
+    assert machine.evaluate(deck).accuracy > before - 0.005

@@ -53,8 +53,9 @@ def test_the_bare_camera_leaves_a_retina_as_it_is(cells):
     assert np.array_equal(retinas(Deck.from_ink(cells * np.uint8(255), "a"), NO_FRAMING), cells)
 
 
-@given(arrays(np.uint8, st.integers(1, 12).map(lambda side: (2, side, side))), st.integers(0, 99))
+@given(arrays(np.uint8, st.integers(2, 12).map(lambda side: (2, side, side))), st.integers(0, 99))
 def test_any_ink_gives_the_same_light_alone_as_in_a_batch(ink, key):
+    ink[0, 0, 0] = 255
     plates, jitter = develop(Deck.from_ink(ink, "ab")), Jitter(turn=3.15, shift=10)
     both = expose(plates, np.arange(2), FULL_FRAMING, jitter, key)
     alone = expose(plates, np.array([1]), FULL_FRAMING, jitter, key, np.array([1]))

@@ -5,15 +5,17 @@ import pytest
 
 import mark1
 from sensors import Deck, read_slide
+from sensors.camera import retinas
 from sensors.choice import Survey
-from sensors.figures import Pen, pen_digits, pen_letters, pen_shapes
+from sensors.figures import Pen, pen_digits, pen_letters, pen_shapes, printed_letters
 from sensors.figures.letters import CAPITALS
-from sensors.framing import FULL_FRAMING, NO_FRAMING
+from sensors.framing import FULL_FRAMING, NO_FRAMING, NO_JITTER
 
 CROSS, SQUARE = "0,0 8,10 ; 8,0 0,10", "0,0 10,0! 10,10! 0,10! 0,0"
 ROUND = "5,0 8.5,1.5 10,5 8.5,8.5 5,10 1.5,8.5 0,5 1.5,1.5 5,0"
 FLAT = "5,0 8.5,0.8 10,2.7 8.5,4.6 5,5.4 1.5,4.6 0,2.7 1.5,0.8 5,0"
 BIG, SMALL = {"size": (0.6, 0.85)}, {"size": (0.2, 0.35), "width": (0.1, 0.2)}
+STEADY = {"wobble": 0.6}  # An everyday hand draws some rings that are as flat as the flat ones.
 
 
 def at(x, y):
@@ -32,7 +34,7 @@ CASES = {
     "big and small": {"big": (ROUND, BIG), "small": (ROUND, SMALL)},
     "left and right": {"left": (CROSS, at(0.25, 0.5)), "right": (CROSS, at(0.75, 0.5))},
     "top and bottom": {"top": (ROUND, at(0.5, 0.25)), "bottom": (ROUND, at(0.5, 0.75))},
-    "round and flat": {"round": (ROUND, {}), "flat": (FLAT, {})},
+    "round and flat": {"round": (ROUND, STEADY), "flat": (FLAT, STEADY)},
     "thick and thin": {
         "thick": (CROSS, {"width": (0.14, 0.2)}),
         "thin": (CROSS, {"width": (0.03, 0.05)}),
@@ -42,6 +44,11 @@ CASES = {
         **{letter: (CAPITALS[letter][0], {}) for letter in "AEKLSTZ"},
         "big O": (ROUND, BIG),
         "small o": (ROUND, SMALL),
+    },
+    "shape and place": {
+        f"{name} {side}": (figure, at(x, 0.5) | STEADY)
+        for name, figure in {"ring": ROUND, "square": SQUARE, "cross": CROSS}.items()
+        for side, x in {"left": 0.25, "right": 0.75}.items()
     },
     "everything at once": {
         "/": line(35),
@@ -77,7 +84,7 @@ def test_eight_examples_teach_classes_that_full_framing_would_merge(case):
 def test_the_reason_names_the_trait_and_the_classes():
     framing, reasons = Survey(drawn(CASES["big and small"], 8, seed=0)).framing()
     assert framing.centre and not framing.scale
-    assert reasons == ("size is kept: it tells 'big' from 'small'",)
+    assert reasons == ("kept size, to tell 'big' from 'small'",)
 
 
 @pytest.mark.parametrize("deck", [pen_digits(5), pen_digits(60), pen_letters(per_class=5)])
@@ -109,3 +116,20 @@ def test_framing_set_by_hand_is_obeyed():
     machine.train(deck)
     assert machine.framing == FULL_FRAMING
     assert machine.evaluate(drawn(CASES["left and right"], 60, seed=1)).accuracy < 0.8
+
+
+def test_a_machine_trained_on_retinas_frames_pictures_to_match_them():
+    deck = printed_letters()
+    machine = mark1.Machine.from_preset("modern", deck.classes)
+    machine.train(deck)
+    pages = [np.pad(np.kron(ink, np.ones((4, 4), np.uint8)), (30, 150)) for ink in deck.ink]
+    pictures = Deck.from_slides([read_slide(page) for page in pages], deck.labels)
+    assert machine.evaluate(pictures).accuracy > 0.9
+    framed = pen_digits(10)
+    assert Survey(Deck.from_retinas(retinas(framed), framed.labels)).framing()[0] == FULL_FRAMING
+
+
+def test_a_few_lit_cells_are_not_jittered():
+    cells = np.zeros((2, 20, 20), bool)
+    cells[0, 5, 5] = cells[1, 5, 6] = True
+    assert Survey(Deck.from_retinas(cells, "ab")).jitter(NO_FRAMING, 512)[0] == NO_JITTER

@@ -41,3 +41,8 @@ def test_decks_of_different_sizes_and_classes_join():
         (3, 28, 28),
         False,
     )
+
+
+def test_ink_too_faint_ever_to_light_a_cell_is_refused():
+    with pytest.raises(InputError, match="from 0 to 255"):
+        Deck.from_ink(RETINAS.astype(np.uint8), range(12))
