@@ -26,7 +26,7 @@ _FEWEST = 5
 _MOST_CLASSES = 400
 _SPARSE = 8
 """Retinas with fewer lit cells are codes, not figures: each cell's place matters."""
-_MERGED, _ALIKE = 0.3, 0.015
+_MERGED, _TWINS, _ALIKE = 0.3, 0.1, 0.015
 """Shares of two classes' slides mistaken for each other; 0.5 is guessing."""
 _ROUND = Framing(upright=False, aspect=1.0)
 _ANY_WAY_UP = Jitter(turn=3.15, mirror=True)
@@ -127,12 +127,15 @@ class Survey:
         """The traits to leave in, found one at a time, since each may also settle other pairs."""
         needs: list[_Need] = []
         sizes = self._likeness.sizes
-        clear = 2 + 8 / np.minimum.outer(sizes, sizes)
+        fewest = np.minimum.outer(sizes, sizes)
+        # A lone example shows no spread, so it counts only if framing makes it another's twin.
+        clear = np.where(fewest > 1, 2 + 8 / fewest, 2.5)
+        alike = np.where((fewest > 1) | self._whole.are_retinas, _ALIKE, _TWINS)
         gaps, clarities = map(np.array, zip(*map(self._separation, self._traits), strict=True))
         confusion = self._likeness.confusion(FULL_FRAMING)
         untried = list(range(len(self._traits)))
         while untried:
-            telling = (confusion > _ALIKE) & (clarities[untried] > clear)
+            telling = (confusion > alike) & (clarities[untried] > clear)
             if not telling.any():
                 break
             merit = telling * confusion * clarities[untried]

@@ -24,7 +24,8 @@ class Likeness:
 
     def confusion(self, framing: Framing) -> NDArray[np.float64]:
         """For each two classes, the share of their jittered slides that lie nearer the other."""
-        nearest = self._nearest(self._views(framing, Jitter(), 4), self._views(framing))
+        copies = max(200 // len(self.targets), 4)
+        nearest = self._nearest(self._views(framing, Jitter(), copies), self._views(framing))
         own = nearest[:, np.arange(len(self.targets)), self.targets]
         mistaken = self.by_class((np.sign(own[..., None] - nearest).mean(axis=0) + 1) / 2)
         pairs = (mistaken + mistaken.T) / 2

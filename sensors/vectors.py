@@ -86,9 +86,8 @@ def prefetch(_: Any, array: Any, index: Any) -> Any:
         address = _address(context, builder, signature, args, Vector(array.dtype, 1))
         arguments = [builder.bitcast(address, cgutils.voidptr_t), *map(cgutils.int32_t, (0, 3, 1))]
         kind = ir.FunctionType(ir.VoidType(), [argument.type for argument in arguments])
-        builder.call(
-            cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0"), arguments
-        )
+        function = builder.module.declare_intrinsic("llvm.prefetch", [cgutils.voidptr_t], kind)
+        builder.call(function, arguments)
 
     return types.none(array, types.intp), build
 

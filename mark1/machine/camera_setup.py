@@ -5,7 +5,7 @@ from msgspec import Struct
 from mark1.machine.settings import Settings
 from sensors.choice import Survey
 from sensors.deck import Deck
-from sensors.framing import FULL_FRAMING, NO_FRAMING, Framing, Jitter
+from sensors.framing import FULL_FRAMING, NO_FRAMING, NO_JITTER, Framing, Jitter
 
 
 class CameraSetup(Struct, forbid_unknown_fields=True):
@@ -41,5 +41,5 @@ class CameraSetup(Struct, forbid_unknown_fields=True):
         if isinstance(settings.jitter, Jitter):
             return settings.jitter
         if settings.jitter == "auto":
-            return self.chosen_jitter or Jitter()
+            return self.chosen_jitter or NO_JITTER
         return Jitter().times(0 if settings.jitter == "off" else settings.jitter)

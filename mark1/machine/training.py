@@ -81,6 +81,7 @@ class Training:
         self.history: list[Pass] = []
         self.stopped: str | None = None
         self._right_before = self._corrections = 0
+        self._any_fired = False
         key = stream(machine.seed, "order", machine.slides_shown)
         self._order = lru_cache(2)(lambda number: shuffled(stream(key, number), len(deck)))
         self._follow_settings()
@@ -171,6 +172,7 @@ class Training:
         self.right += outcome.right
         self.slide = int(batch.slides[-1])
         self._corrections += outcome.reinforced
+        self._any_fired |= bool(batch.activity.starts[-1])
         if self.shown % len(self.deck) == 0:
             self._end_pass()
         return outcome
@@ -181,8 +183,11 @@ class Training:
         self._right_before, self._corrections = self.right, 0
         settings = self.machine.settings
         varying = self._jitter != NO_JITTER or settings.wiper_noise or settings.decay
-        if not last.corrections and not varying and self.machine.photocells.steady:
+        varying = varying or not self.machine.photocells.steady
+        if not last.corrections and not varying:
             self.stopped = f"pass {len(self.history):,} needed no correction"
+        elif not self._any_fired and not varying:
+            self.stopped = "no slide made any A-unit fire; try a lower threshold"
         elif self.shown == self.total:
             passes = "its one pass" if self.epochs == 1 else f"all {self.epochs:,} passes"
             self.stopped = f"it made {passes}"

@@ -175,3 +175,10 @@ def test_a_few_slides_of_one_class_do_not_undo_the_others():
     before = machine.evaluate(deck).accuracy
     machine.train(deck.take(np.flatnonzero(deck.targets == 7)[:5]))
     assert machine.evaluate(deck).accuracy > before - 0.005
+
+
+def test_a_run_in_which_no_unit_fires_stops_and_says_so():
+    cells = np.zeros((2, 20, 20), bool)
+    cells[0, 0, 0] = cells[1, 9, 9] = True
+    run = Machine.from_preset("modern", "ab").train(Deck.from_retinas(cells, "ab"))
+    assert run.shown == 2 and "lower threshold" in run.stopped

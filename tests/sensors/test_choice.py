@@ -133,3 +133,11 @@ def test_a_few_lit_cells_are_not_jittered():
     cells = np.zeros((2, 20, 20), bool)
     cells[0, 5, 5] = cells[1, 5, 6] = True
     assert Survey(Deck.from_retinas(cells, "ab")).jitter(NO_FRAMING, 512)[0] == NO_JITTER
+
+
+@pytest.mark.parametrize("case", ["big and small", "left and right", "slashes"])
+def test_even_one_example_of_each_keeps_an_obvious_difference(case):
+    exact = {
+        name: (figure, habits | {"wobble": 0.2}) for name, (figure, habits) in CASES[case].items()
+    }
+    assert Survey(drawn(exact, 1, seed=0)).framing()[1]
