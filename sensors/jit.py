@@ -7,19 +7,23 @@ from typing import Any
 import numba
 
 
-def kernel(function: Callable[..., Any]) -> Any:
+def kernel(function: Callable[..., Any], **options: bool) -> Any:
     """Compile `function` at its first call, free of the GIL, and cache it on disk if possible.
 
     Kernels never use numba's own thread pools, so threads and forked processes may call them.
     """
-    compiled = numba.njit(nogil=True, error_model="numpy")(function)
+    compiled = numba.njit(nogil=True, error_model="numpy", **options)(function)
     with suppress(RuntimeError):  # No folder is writable: compile in every process instead.
         compiled.enable_caching()
     return compiled
 
 
+def lean_kernel(function: Callable[..., Any]) -> Any:
+    """A kernel that makes no arrays, and so is spared counting references in its inner loop."""
+    return kernel(function, _nrt=False)
+
+
 def part(function: Callable[..., Any]) -> Any:
-    """Mark a small function that only kernels call; it is compiled into each of them."""
-    return numba.njit(
-        error_model="numpy", forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True
-    )(function)
+    """Mark a small function that makes no arrays and that only kernels call, inlined."""
+    unwrapped = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    return numba.njit(error_model="numpy", forceinline=True, _nrt=False, **unwrapped)(function)

@@ -5,6 +5,7 @@ inputs in bit-sliced counters, since e − i ≥ θ is the same as e + (y − i)
 wires. It then lists each slide's active units, which is all that the later cabinets need.
 """
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -27,11 +28,6 @@ _SQUARE = 64 * _WORDS
 _STRIDE = _SQUARE + 8  # An odd number of cache lines, so that squares do not evict each other.
 _RETINA_WORDS = 7
 _DARK = 64 * _RETINA_WORDS
-_SET_BITS = np.argsort(
-    np.unpackbits(~np.arange(256, dtype=np.uint8)[:, None], axis=1, bitorder="little"),
-    kind="stable",
-).astype(np.int16)
-"""For each byte, the places of its set bits, first."""
 
 
 class Activity(NamedTuple):
@@ -96,7 +92,7 @@ class AssociationUnits:
         room = self.room(count) if room is None else room
         activity = Activity(room, np.empty(count + 1, np.int64), np.empty(count, np.int64))
         needed = self.threshold + self.plugboard.inhibitory.shape[1]
-        _fire(retinas, self._sources, needed, len(wires), *activity)
+        _fire(retinas, self._sources, needed, len(wires), _set_bits(), *activity)
         return activity
 
     def _rows_read(self, wires: NDArray) -> NDArray[np.uint16]:
@@ -109,12 +105,25 @@ class AssociationUnits:
         return sources
 
 
+@cache
+def _set_bits() -> NDArray[np.int8]:
+    """(2, 65536, 8): the places of each 16-bit number's first eight set bits, then of the rest."""
+    places = np.zeros((2, 2**16, 8), np.int8)
+    for bit in range(16):
+        below = np.arange(2**bit)
+        half, place = np.divmod(np.bitwise_count(below), 8)
+        places[:, 2**bit : 2 ** (bit + 1)] = places[:, : 2**bit]
+        places[half, below + 2**bit, place] = bit
+    return places
+
+
 @kernel
 def _fire(
     retinas: NDArray,
     sources: NDArray,
     needed: int,
     padding: int,
+    set_bits: NDArray,
     units: NDArray,
     starts: NDArray,
     counts: NDArray,
@@ -130,7 +139,7 @@ def _fire(
             for word in range(_RETINA_WORDS):
                 cells[word * _SQUARE + slide] = retinas[first + slide, word]
         for word in range(_RETINA_WORDS):
-            _transpose(cells, word * _SQUARE)
+            _transpose(cells, word * _SQUARE, 64)
         for word in range(_DARK * _WORDS):
             cells[_DARK * _WORDS + word] = ~cells[word]
 
@@ -138,11 +147,11 @@ def _fire(
             for row in range(64):
                 firing = _reaches(cells, sources, square * 64 + row, needed)
                 store(fired, square * _STRIDE + row * _WORDS, firing)
-            _transpose(fired, square * _STRIDE)
+            _transpose(fired, square * _STRIDE, (slides - 1) // _WORDS + 1)
 
         for slide in range(slides):
             start = starts[first + slide]
-            end = _list_bits(fired, slide, squares, units, start)
+            end = _list_bits(fired, slide, squares, set_bits, units, start)
             store(units, end, like(load(units, end, RUN), padding))
             counts[first + slide] = end - start
             starts[first + slide + 1] = (end + RUN - 1) // RUN * RUN
@@ -182,14 +191,17 @@ def _count(low: NDArray, middle: NDArray, high: NDArray, carry: NDArray) -> tupl
     return low, middle, high ^ carry, high & carry
 
 
-@kernel
-def _transpose(words: NDArray, start: int) -> None:
-    """Transpose four interleaved squares of 64 × 64 bits, by swapping ever smaller blocks."""
+@part
+def _transpose(words: NDArray, start: int, rows: int) -> None:
+    """Transpose four interleaved squares of 64 × 64 bits, by swapping ever smaller blocks.
+
+    Only the first `rows` rows of the result are finished.
+    """
     size, pattern = 32, 0xFFFFFFFF
     while size:
         mask = like(load(words, start, _WORDS), pattern)
         shift = like(mask, size)
-        for pair in range(32):
+        for pair in range(((rows - 1) // (2 * size) + 1) * size):
             upper = start + (pair + (pair & -size)) * _WORDS
             lower = upper + size * _WORDS
             above, below = load(words, upper, _WORDS), load(words, lower, _WORDS)
@@ -201,14 +213,21 @@ def _transpose(words: NDArray, start: int) -> None:
 
 
 @part
-def _list_bits(fired: NDArray, place: int, squares: int, units: NDArray, end: int) -> int:
-    """Append the numbers of one slide's set bits to `units`, a byte at a time, branch-free."""
+def _list_bits(
+    fired: NDArray, slide: int, squares: int, set_bits: NDArray, units: NDArray, end: int
+) -> int:
+    """Append the numbers of one slide's set bits to `units`, sixteen bits at a time.
+
+    Eight numbers are always written, and those in excess are overwritten by the next.
+    """
     first = like(load(units, 0, 8), 0)
     for square in range(squares):
-        word = np.int64(fired[np.uint64(square * _STRIDE + place)])
-        for shift in range(0, 64, 8):
-            byte = word >> shift & 255
-            store(units, end, first + like(first, load(_SET_BITS, byte * 8, 8)))
-            end += count_ones(byte)
-            first = first + like(first, 8)
+        word = np.int64(fired[np.uint64(square * _STRIDE + slide)])
+        for shift in range(0, 64, 16):
+            bits = word >> shift & 0xFFFF
+            store(units, end, first + like(first, load(set_bits, bits * 8, 8)))
+            if count_ones(bits) > 8:
+                store(units, end + 8, first + like(first, load(set_bits, (2**16 + bits) * 8, 8)))
+            end += count_ones(bits)
+            first = first + like(first, 16)
     return end

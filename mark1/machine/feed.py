@@ -19,8 +19,8 @@ from sensors.plates import PEN, Plates, develop_into
 if TYPE_CHECKING:
     from mark1.machine.machine import Machine
 
-_BATCH = 4096
-_BATCH_WORK = 2**24
+_BATCH = 16384
+_BATCH_WORK = 2**23
 """Slides × A-units in a batch: enough to hide Python's overhead, few enough to stay in cache."""
 _LONGEST_WORK = 2**28
 """Slides × potentiometers in a batch, so that even the largest machine soon notices Ctrl-C."""

@@ -13,7 +13,7 @@ from mark1.machine.potentiometers import Rack, let_decay, turn
 from mark1.machine.response import Panel, decide, lead, read, spelled, strongest
 from mark1.machine.settings import Settings
 from sensors.chance import draw, stream
-from sensors.jit import kernel, part
+from sensors.jit import lean_kernel, part
 
 ERROR_CORRECTING, FORCED, SPONTANEOUS = range(3)
 ALPHA, BETA, GAMMA = range(3)
@@ -52,21 +52,17 @@ class Outcome(NamedTuple):
 
     right: int
     reinforced: int
-    answer: int
-    runner_up: int
-    margin: float
+    verdict: tuple[int, int, float]
     sums: NDArray[np.int32]
-    counts: NDArray[np.int32]
-    directions: NDArray[np.int8]
+    directions: NDArray[np.int32]
 
 
-@kernel
 def reinforce(
     rule: Rule,
     panel: Panel,
     rack: Rack,
     activity: Activity,
-    targets: NDArray,
+    targets: NDArray[np.int32],
     tick: int,
     remaining: int,
     total: int,
@@ -76,13 +72,34 @@ def reinforce(
     `tick` counts the slides that the machine has seen before. The motors slow evenly from
     `rule.step` to `rule.final_step` over a run of `total` slides, of which `remaining` are left.
     """
-    sums = np.zeros(rack.positions.shape[1], np.int32)
-    counts = np.zeros(rack.positions.shape[1], np.int32)
-    directions = np.zeros(panel.r_units, np.int8)
+    sums, counts, directions = np.zeros((3, rack.positions.shape[1]), np.int32)
+    right, reinforced, verdict = _reinforce(
+        rule, panel, rack, activity, targets, tick, remaining, total, sums, counts, directions
+    )
+    return Outcome(right, reinforced, verdict, sums, directions[: panel.r_units])
+
+
+@lean_kernel
+def _reinforce(
+    rule: Rule,
+    panel: Panel,
+    rack: Rack,
+    activity: Activity,
+    targets: NDArray,
+    tick: int,
+    remaining: int,
+    total: int,
+    sums: NDArray,
+    counts: NDArray,
+    directions: NDArray,
+) -> tuple[int, int, tuple[int, int, float]]:
     right = reinforced = answer = runner_up = 0
     margin = 0.0
+    wanted = False
     for slide in range(len(targets)):
         now = tick + slide
+        if wanted:
+            directions[:] = 0
         luck = draw(rule.wiper_key, now)
         read(panel, rack.positions, rack.fitted, activity, slide, luck, sums, counts)
         answer, runner_up, margin = decide(panel, sums, counts)
@@ -106,7 +123,7 @@ def reinforce(
                     _run_motors(rule.system, rack, activity, slide, r_unit, way, step, active, luck)
         if rack.decay:
             let_decay(rack, panel.r_units, draw(rule.decay_key, now))
-    return Outcome(right, reinforced, answer, runner_up, margin, sums, counts, directions)
+    return right, reinforced, (answer, runner_up, margin)
 
 
 @part
@@ -146,10 +163,7 @@ def _direct_largest(
     directions: NDArray,
 ) -> bool:
     """Raise the target; if bivalent, lower its best rival or, when not correcting, every rival."""
-    correcting = rule.mode == ERROR_CORRECTING
-    for r_unit in range(panel.r_units):
-        directions[r_unit] = -1 if rule.bivalent and not correcting else 0
-    if correcting:
+    if rule.mode == ERROR_CORRECTING:
         if rival < 0:
             first, second = strongest(panel, sums, counts)
             rival = second if first == target else first
@@ -157,6 +171,8 @@ def _direct_largest(
         if lead(panel, sums, counts, target, rival) > wanted:
             return False
         directions[rival] = -1 if rule.bivalent else 0
+    elif rule.bivalent:
+        directions[:] = -1
     directions[target] = 1
     return True
 

@@ -171,14 +171,14 @@ def read(
 def _add_rows(table: NDArray, units: NDArray, start: int, stop: int, sums: NDArray) -> None:
     """Add up the listed rows: a run at a time in 16 bits, which cannot overflow, then in 32."""
     width = table.shape[1]
-    _fill(sums, 0)
     if width == LANES:  # The common case, which the compiler can then keep in registers.
-        total = load(sums, 0, LANES)
+        total = like(load(sums, 0, LANES), 0)
         for first in range(start, stop, RUN):
             prefetch(units, first + 1024)
             total = total + like(total, _add_run(table, units, first, LANES, 0))
         store(sums, 0, total)
         return
+    _fill(sums, 0)
     for first in range(start, stop, RUN):
         for lane in range(0, width, LANES):
             total = load(sums, lane, LANES)

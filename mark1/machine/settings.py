@@ -38,7 +38,7 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     mode: Literal["error_correcting", "forced", "spontaneous"] = "error_correcting"
     system: Literal["alpha", "beta", "gamma"] = "alpha"
     valence: Literal["bivalent", "monovalent"] = "bivalent"
-    margin: Annotated[float, Meta(ge=0, le=MAX_STOP)] = 30.0
+    margin: Annotated[float, Meta(ge=0, le=MAX_STOP)] = 45.0
     epochs: Annotated[int, Meta(ge=1, le=10**6)] | None = None
     effort: Annotated[float, Meta(gt=0, le=10**4)] = 36.0
     # Potentiometers and their motors
@@ -162,7 +162,14 @@ PRESETS = {
     ),
     "modern": Settings(),
     "large": Settings(
-        units=131_072, excitatory=4, inhibitory=4, threshold=3, window=8, effort=170.0, looks=24
+        units=131_072,
+        excitatory=4,
+        inhibitory=4,
+        threshold=3,
+        window=8,
+        margin=30.0,
+        effort=170.0,
+        looks=24,
     ),
 }
 

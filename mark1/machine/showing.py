@@ -53,8 +53,8 @@ class Showing:
         self.unsure = answer < 0 or margin < CLOSE_CALL * machine.settings.margin
 
     @cached_property
-    def directions(self) -> NDArray[np.int8]:
-        return np.zeros(len(self.sums), np.int8)
+    def directions(self) -> NDArray[np.int32]:
+        return np.zeros(len(self.sums), np.int32)
 
     @cached_property
     def retina(self) -> NDArray[np.bool_]:

@@ -74,7 +74,7 @@ class Training:
         asked = {"epochs": epochs, "jitter": jitter}
         self._asked = {name: value for name, value in asked.items() if value is not None}
         settings = machine.settings.changed(**self._asked)
-        by_effort = math.ceil(settings.effort * math.sqrt(10_000 / len(deck)))
+        by_effort = math.ceil(settings.effort * 100 / math.sqrt(max(len(deck), 50)))
         self.epochs = settings.epochs or (1 if settings.mode == "forced" else by_effort)
         self.total = self.epochs * len(deck)
         self.shown = self.right = self.slide = 0
@@ -101,9 +101,7 @@ class Training:
         batch = self._prepare(slice(self.shown, self.shown + 1), machine.slides_shown - self.shown)
         last = self._reinforce(batch)
         retina, active = batch.retinas[0], batch.activity.of(0)
-        showing = Showing(
-            machine, retina, active, last.sums, last.answer, last.runner_up, last.margin
-        )
+        showing = Showing(machine, retina, active, last.sums, *last.verdict)
         showing.target, showing.directions = (
             machine.classes[self._targets[self.slide]],
             last.directions,
@@ -155,7 +153,7 @@ class Training:
 
     def _reinforce(self, batch: _Batch) -> Outcome:
         machine, count = self.machine, len(batch.slides)
-        outcome: Outcome = reinforce(
+        outcome = reinforce(
             self._rule,
             machine.response.panel,
             machine.potentiometers.rack,

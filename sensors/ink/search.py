@@ -69,7 +69,7 @@ def _figure(inks: Planes, noise: float, photographed: bool) -> Figure | None:
     floor = FAINTEST_INK
     if photographed:
         usual = quantile(ink[:: len(ink) // 64 + 1], 0.3)
-        floor = int(max(2 * FAINTEST_INK, usual + 5 * noise, 2.5 * usual))
+        floor = min(int(max(2 * FAINTEST_INK, usual + 5 * noise, 2.5 * usual)), 255)
     unruled = without_ruling(inks, floor)
     if unruled is None:
         return _unless_doubtful(find_figure(ink, floor, photographed), 3 * floor * photographed)
