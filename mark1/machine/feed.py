@@ -27,7 +27,7 @@ _LONGEST_WORK = 2**28
 
 
 class Feed:
-    """Shows a deck to a machine whose settings stay as they are.
+    """Shows a deck to a machine.
 
     Args:
         machine: Whose camera, photocells and A-units to use.
@@ -36,8 +36,13 @@ class Feed:
     """
 
     def __init__(self, machine: Machine, deck: Deck, purpose: str) -> None:
-        self._machine, self._deck = machine, deck
-        self._framing = NO_FRAMING if deck.are_retinas else machine.framing
+        self._machine, self._deck, self._purpose = machine, deck, purpose
+        self.follow_settings()
+
+    def follow_settings(self) -> None:
+        """Take up the machine's present settings. The developed plates are kept."""
+        machine, purpose = self._machine, self._purpose
+        self._framing = NO_FRAMING if self._deck.are_retinas else machine.framing
         self._jitter_key = stream(machine.seed, "jitter", purpose)
         self._noise_key = stream(machine.seed, "photocells", purpose)
         self._rooms: list[NDArray] = []
@@ -58,7 +63,7 @@ class Feed:
         if jitter != NO_JITTER or not self._deck.are_retinas:
             self._plates  # noqa: B018
         still = jitter == NO_JITTER and self._machine.photocells.steady
-        if repeatedly and still and self._still_retinas is None:
+        if repeatedly and still:
             every = np.arange(len(self._deck))
             pieces = [every[batch] for batch in batches(len(every), 1024)]
             packed = ahead(self.retinas, pieces, self._machine.threads)

@@ -84,6 +84,7 @@ class Training:
         self._any_fired = False
         key = stream(machine.seed, "order", machine.slides_shown)
         self._order = lru_cache(2)(lambda number: shuffled(stream(key, number), len(deck)))
+        self._feed = Feed(machine, deck, "training")
         self._follow_settings()
 
     @property
@@ -201,7 +202,7 @@ class Training:
         machine.camera.consider(self.deck, settings)
         self._jitter = machine.camera.jitter(settings)
         self._rule = Rule.of(settings, machine.seed)
-        self._feed = Feed(machine, self.deck, "training")
+        self._feed.follow_settings()
         self._feed.prepare(self._jitter, repeatedly=True)
 
     def __repr__(self) -> str:
