@@ -187,3 +187,18 @@ def test_with_no_recovery_folder_closing_asks_first(tmp_path):
         assert not operator.stage.closed
         operator.click("option.Discard")
         assert operator.stage.closed
+
+
+@pytest.mark.parametrize("name", ["三角形", "ひらがな", "한글", "Ωμέγα"])
+def test_the_name_box_shows_other_scripts(operator, name):
+    operator.click("header.teach")
+    operator.click("pad.new_class")
+    operator.post(pygame.TEXTINPUT, text=name)
+    operator.settle()
+    font = operator.stage.dialog.entry.font
+    glyphs = {
+        pygame.image.tobytes(font.render_premul(c, pygame.Color("black")), "RGBA") for c in name
+    }
+    assert len(glyphs) == len(name)  # Missing characters would all be the same box.
+    operator.key("return")
+    assert name in operator.machine.classes

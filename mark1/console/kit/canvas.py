@@ -112,9 +112,8 @@ class Canvas:
             pygame.draw.aaline(self.surface, colour, points[0], points[1], self.grid(width))
         if len(points) <= 2:
             return
-        path = (
-            np.array(points, float, order="C").view(complex).ravel()
-        )  # x + iy: times i is a quarter turn.
+        # As x + iy, so that multiplying by i makes a quarter turn.
+        path = np.array(points, float, order="C").view(complex).ravel()
         reach = max(width * self.grid.scale - 1.2, 0) / 2
         along = np.append(path[1:], path[-1]) - np.append(path[0], path[:-1])
         sideways = 1j * along / (abs(along) + 1e-9)

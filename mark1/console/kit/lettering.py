@@ -16,6 +16,7 @@ Face = Literal["plain", "bold", "mono", "plate"]
 LONGEST = 600
 SHRINK_TO = 0.72
 
+_FONTS = files("pygame_gui.data")
 _LATIN = {
     "plain": "NotoSans-Regular.ttf",
     "bold": "NotoSans-Bold.ttf",
@@ -69,10 +70,14 @@ def block(
             text = text[: len(text) * 9 // 10 - 1] + "…"
 
 
+def font_path(text: str) -> str:
+    """The file of the plain font that has the script of `text`."""
+    return str(_FONTS / _font_file(text, "plain"))
+
+
 def _printable(text: str) -> str:
-    text = unicodedata.normalize("NFC", text[:LONGEST]).replace(
-        "−", "–"
-    )  # The font's is too short.
+    text = unicodedata.normalize("NFC", text[:LONGEST])
+    text = text.replace("−", "–")  # The font's minus is too short.
     return "".join(" " if unicodedata.category(c) in ("Cc", "Cs") else c for c in text)
 
 
@@ -99,7 +104,7 @@ def _font_file(text: str, face: Face) -> str:
 
 @lru_cache(maxsize=96)
 def _font(name: str, pixels: int) -> pygame.Font:
-    font = pygame.Font(str(files("pygame_gui.data") / name), max(1, pixels))
+    font = pygame.Font(str(_FONTS / name), max(1, pixels))
     if name in _RIGHT_TO_LEFT:
         font.set_script(_RIGHT_TO_LEFT[name])
         font.set_direction(pygame.DIRECTION_RTL)
