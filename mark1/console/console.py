@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from pygame import Rect
 
@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from mark1.console.kit.stage import Stage
     from mark1.console.operating.playback import Play
     from mark1.console.scenario.view import ScenarioView
+    from mark1.console.workbench.view import Workbench
 
 KIOSK_CLASSES = 3
 
@@ -50,7 +51,7 @@ class Console(View):
         self.machine_view = MachineView(self.row, Desk(stage, self.session, switches))
         self.shown: View = self.machine_view
         self.scenario: ScenarioView | None = None
-        self.workbench: View | None = None
+        self.workbench: Workbench | None = None
         self.attendant = Attendant(stage, self.library, home) if stage.kiosk else None
         self._bench: object = None
 
@@ -119,7 +120,8 @@ class Console(View):
             Key("f11", "keys.full_screen", self.stage.toggle_full_screen),
             Key("ctrl+q", "keys.quit", self.ask_to_close),
         ]
-        return self.shown.keys() + activities + self.files.keys() + window
+        files = [] if self.shown is self.workbench else self.files.keys()
+        return self.shown.keys() + activities + files + window
 
     def drop(self, path: Path) -> bool:
         if not (self.stage.kiosk or self.shown.drop(path)):
@@ -128,7 +130,9 @@ class Console(View):
         return True
 
     def ask_to_close(self) -> None:
-        if not self.stage.kiosk:
+        if self.workbench:
+            self.workbench.offer_to_save(self.files.confirm_closing)
+        elif not self.stage.kiosk:
             self.files.confirm_closing()
 
     def _activities(self) -> dict[str, tuple[Callable[[], object], Callable[[], object]]]:
@@ -177,13 +181,13 @@ class Console(View):
         else:
             self.library.open(origin)
 
-    def _new_workbench(self) -> Any:
+    def _new_workbench(self) -> Workbench:
         from mark1.console.workbench.view import Workbench
 
         return Workbench(self.stage)
 
     def _open_workbench(self) -> None:
-        def show(workbench: View) -> None:
+        def show(workbench: Workbench) -> None:
             self.workbench = workbench
             self.stage.say(self.words("message.workbench"))
             self.show(workbench)

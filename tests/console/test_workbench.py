@@ -276,3 +276,30 @@ def test_random_use_never_breaks_it(hands):
         hands.keys(luck.choice(["s", "space", "right", "p", "b", "u"]))
         assert bool(hands.bench.trial) != bool(hands.bench.problem)
         assert not hands.stage.warning
+
+
+def test_closing_offers_to_save_the_points_that_were_clicked_in(hands, tmp_path):
+    hands.press("clear")
+    hands.tap((0.5, 0.25))
+    hands.key("p")
+    hands.tap((-0.5, 0.25))
+    hands.pick("points", "XOR")
+    hands.click("header.learn")
+    hands.key("q", ctrl=True)
+    hands.click("option.Cancel")
+    assert not hands.stage.closed
+    hands.key("q", ctrl=True)
+    hands.click("option.Save CSV")
+    hands.type("mine")
+    assert hands.stage.closed
+    assert_allclose(
+        read_table(tmp_path / "mine.csv").inputs, [[0.5, 0.25], [-0.5, 0.25]], atol=0.02
+    )
+
+
+def test_points_saved_by_keyboard_let_the_window_close_at_once(hands, tmp_path):
+    hands.tap((0.9, 0.9))
+    hands.key("s", ctrl=True)
+    hands.key("return")
+    hands.key("q", ctrl=True)
+    assert hands.stage.closed and (tmp_path / "points.csv").exists()

@@ -14,6 +14,7 @@ from mark1.console.kit.stage import Stage
 from mark1.console.workbench.recipe import FAMILIES, Recipe
 from mark1.console.workbench.sheet import Sheet
 from mark1.console.workbench.trial import Trial
+from mark1.lab.spreadsheet import write_csv
 from mark1.lineage import GATES, Model, gate, point_set
 from mark1.lineage.examples import are_measurements
 from mark1.lineage.table import Table, read_table
@@ -44,6 +45,7 @@ class Bench:
         self.trial: Trial | None = None
         self.problem = ""
         self.own: Sheet | None = None
+        self._saved: Sheet | None = None
         self.table: Table | None = None
         self.earlier: list[Sheet] = []
         self.running = False
@@ -83,6 +85,19 @@ class Bench:
     def _take(self, table: Table) -> None:
         self.show_columns(table, self.column_choices(table)[0])
         self.table = table
+
+    def save(self, sheet: Sheet, path: Path) -> None:
+        write_csv(path, *sheet.table())
+        if sheet is self.own:
+            self._saved = sheet
+        self.stage.say(self.words("workbench.saved", name=path.name))
+
+    @property
+    def unsaved(self) -> Sheet | None:
+        """The points that were clicked in, if they are in no file."""
+        return (
+            self.own if self.own and self.own is not self._saved and len(self.own.places) else None
+        )
 
     def column_choices(self, table: Table) -> list[tuple[int, ...]]:
         count = len(table.columns)

@@ -9,13 +9,13 @@ from pygame import Rect
 
 from mark1.console.kit import palette as p
 from mark1.console.kit.canvas import Canvas
-from mark1.console.kit.controls import Controls
+from mark1.console.kit.controls import Action, Controls
 from mark1.console.kit.dialogs import Option
 from mark1.console.kit.file_dialog import FileDialog
 from mark1.console.kit.view import View
 from mark1.console.workbench.bench import Bench
 from mark1.console.workbench.recipe import FAMILIES, RATES, SHAPES
-from mark1.lab.spreadsheet import write_csv
+from mark1.console.workbench.sheet import Sheet
 from mark1.lineage import GATES, POINT_SETS
 from mark1.lineage.wording import number
 
@@ -56,8 +56,8 @@ class SettingUp(View):
         controls.button(clear, "workbench.clear", bench.clear, enabled=self._has_points)
         if not self.stage.kiosk:
             opening, saving = grid.columns(files, None, None)
-            controls.button(opening, "workbench.open", self._ask_to_open)
-            controls.button(saving, "workbench.save", self._ask_to_save, enabled=self._has_points)
+            controls.button(opening, "workbench.open", self.ask_to_open)
+            controls.button(saving, "workbench.save", self.ask_to_save, enabled=self._has_points)
 
     def draw(self, canvas: Canvas) -> None:
         for rect, caption in self._captions:
@@ -187,7 +187,7 @@ class SettingUp(View):
                 )
         return options
 
-    def _ask_to_open(self) -> None:
+    def ask_to_open(self) -> None:
         self.stage.open(
             FileDialog(self.stage, self.words("workbench.open"), self._folder, self._open)
         )
@@ -196,11 +196,13 @@ class SettingUp(View):
         self.bench.open(path)
         self._folder = path.parent
 
-    def _ask_to_save(self) -> None:
-        title = self.words("workbench.save")
-        self.stage.open(FileDialog(self.stage, title, self._folder, self._save, "points.csv"))
+    def ask_to_save(self, sheet: Sheet | None = None, then: Action = lambda: None) -> None:
+        """Save `sheet`, or else the points on the plane."""
 
-    def _save(self, path: Path) -> None:
-        write_csv(path, *self.bench.sheet.table())
-        self._folder = path.parent
-        self.stage.say(self.words("workbench.saved", name=path.name))
+        def save(path: Path) -> None:
+            self.bench.save(sheet or self.bench.sheet, path)
+            self._folder = path.parent
+            then()
+
+        title = self.words("workbench.save")
+        self.stage.open(FileDialog(self.stage, title, self._folder, save, "points.csv"))

@@ -10,6 +10,7 @@ from pygame import Event, Rect, Surface
 from mark1.console.kit import palette as p
 from mark1.console.kit.canvas import Canvas
 from mark1.console.kit.controls import ARROWS, Action, Control, Controls, Position
+from mark1.console.kit.dialogs import Option, Question
 from mark1.console.kit.stage import Stage
 from mark1.console.kit.view import Key, View
 from mark1.console.workbench import readouts
@@ -118,6 +119,9 @@ class Workbench(View):
             Key("p", "workbench.next_pen", self._next_pen),
             Key("c", "workbench.clear_tip", bench.clear),
             Key("u", "workbench.undo_tip", bench.undo),
+            Key("ctrl+z", "", bench.undo),
+            Key("ctrl+o", "workbench.open", self._setting_up.ask_to_open),
+            Key("ctrl+s", "workbench.save", self._setting_up.ask_to_save),
         ]
 
     def drop(self, path: Path) -> bool:
@@ -125,6 +129,19 @@ class Workbench(View):
             return False
         self.bench.open(path)
         return True
+
+    def offer_to_save(self, then: Action) -> None:
+        """Do something that would lose the points clicked in, once they are saved or given up."""
+        sheet, words = self.bench.unsaved, self.words
+        if sheet is None:
+            then()
+            return
+        answers = [
+            Option(words("workbench.save"), partial(self._setting_up.ask_to_save, sheet, then)),
+            Option(words("file.discard"), then),
+        ]
+        text = words("workbench.unsaved", count=len(sheet.places))
+        self.stage.open(Question(self.stage, words("dialog.close"), text, answers))
 
     def _layout_needs(self) -> object:
         sheet = self.bench.sheet
@@ -192,7 +209,9 @@ class Workbench(View):
             canvas.surface.blit(picture, rect)
         else:
             draw()
-            self._pictures[rect.topleft] = state, canvas.surface.subsurface(rect).copy()
+            picture = picture or Surface(rect.size, 0, canvas.surface)
+            picture.blit(canvas.surface, area=rect)
+            self._pictures[rect.topleft] = state, picture
 
     def _draw_arithmetic(self, canvas: Canvas, trial: Trial) -> None:
         readouts.draw_arithmetic(canvas, self._arithmetic, trial, self.words)
