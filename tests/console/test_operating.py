@@ -176,3 +176,31 @@ def test_nothing_is_drawn_while_nothing_changes(taught):
     taught.shell.window.get_surface().fill("black")
     taught.wait(1)
     assert taught.pixel("pad.paper") == (0, 0, 0)
+
+
+def test_a_drawing_is_answered_by_the_next_machine_but_not_drawn_over(taught):
+    taught.draw(T)
+    alone = taught.session.sketch.ink
+    taught.click("pad.clear")
+    taught.draw(X)
+    taught.click("header.shapes")
+    assert taught.session.viewing.source == "pad"
+    taught.draw(T)
+    assert np.array_equal(taught.session.sketch.ink, alone)
+
+
+def test_the_beta_system_and_bivalence_give_way_to_each_other(operator):
+    words = operator.stage.words
+    operator.choose("switches.rule", words("rules.beta"))
+    assert operator.stage.message == words("message.no_beta")
+    operator.choose("switches.preset", words.get("presets.modern", "modern"))
+    for choice, rule in (("beta", ("beta", "monovalent")), ("bivalent", ("alpha", "bivalent"))):
+        operator.choose("switches.rule", words(f"rules.{choice}"))
+        assert (operator.machine.settings.system, operator.machine.settings.valence) == rule
+
+
+def test_a_deck_given_to_a_machine_that_knows_it_is_announced(operator):
+    operator.click("header.shapes")
+    name = operator.stage.words("decks.shapes")
+    operator.choose("switches.deck", name)
+    assert operator.stage.message == operator.stage.words("message.deck_known", name=name)

@@ -11,7 +11,6 @@ from mark1.console.kit import palette as p
 from mark1.console.kit.canvas import Canvas
 from mark1.console.kit.controls import Control, Controls
 from mark1.console.operating.viewing import Sum, Viewing
-from sensors.deck import CELLS
 
 MOST_TERMS = 22
 LEADING = 3
@@ -71,7 +70,7 @@ class Arithmetic(Cabinet):
         """One A-unit in three lines."""
         machine, showing = self.session.machine, self.session.showing
         board, position = machine.plugboard, int(machine.potentiometers.table[unit, r_unit])
-        lit = np.append(showing.retina if showing else np.zeros(CELLS, bool), False)
+        lit = np.append(self.session.retina, False)
         state = "fires" if showing and showing.active[unit] else "silent"
         state = "broken" if machine.association.failed[unit] else state
         return self.words(
@@ -142,4 +141,4 @@ class Arithmetic(Cabinet):
 
 def _times(count: int, value: int) -> str:
     """A product that is not split across lines."""
-    return f"{count}×({signed(value)})" if value else f"{count}×0"
+    return f"{count:,}×({signed(value)})" if value else f"{count:,}×0"

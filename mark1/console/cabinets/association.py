@@ -24,7 +24,10 @@ if TYPE_CHECKING:
     from mark1.console.operating.session import Session
     from mark1.console.operating.teaching import Teaching
 
-WARMING_LAMPS = 9
+TOUR = ("retina", "plugboard", "units", "response", "motors")
+"""What there is to read while the first machine is made ready."""
+TOUR_PACE = 0.8
+"""Lamps a second."""
 
 
 class Association(Cabinet):
@@ -82,7 +85,7 @@ class Association(Cabinet):
     def update(self, seconds: float) -> bool:
         if self._shown:
             return self._shown.update(seconds)
-        before, self._waited = self._waited, self._waited + seconds * 6
+        before, self._waited = self._waited, self._waited + seconds * TOUR_PACE
         return int(before) != int(self._waited)
 
     def draw(self, canvas: Canvas) -> None:
@@ -135,8 +138,9 @@ class Association(Cabinet):
 
     def _draw_warming_up(self, canvas: Canvas) -> None:
         grid = canvas.grid
-        _, lamps, text, _ = grid.rows(self._waiting_room, None, 30, 40, None)
-        row = grid.cells(grid.inset(lamps, 120, 0), WARMING_LAMPS, 1)
-        for place, cell in enumerate(row):
-            canvas.lamp(cell.center, 7, place == int(self._waited) % WARMING_LAMPS)
-        canvas.text(text, self.words("rack.warming_up"), 15, p.FAINT, "centre", "plate")
+        title, tour = grid.rows(grid.inset(self._waiting_room, 14, 6), 26, None)
+        canvas.text(title, self.words("tour.title"), 13, p.FAINT, "centre", "plate")
+        for place, row in enumerate(grid.cells(tour, 1, len(TOUR))):
+            lamp, text = grid.columns(row, 22, None, gap=10)
+            canvas.lamp(lamp.center, 7, place == int(self._waited) % len(TOUR))
+            canvas.paragraph(text, self.words(f"tour.{TOUR[place]}"), 15)

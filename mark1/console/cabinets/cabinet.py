@@ -15,9 +15,6 @@ if TYPE_CHECKING:
     from mark1.console.kit.stage import Stage
     from mark1.console.operating.session import Session
 
-SETTLING = 0.09
-"""Seconds in which a needle or a dial covers two thirds of the way to its reading."""
-
 
 @dataclass
 class Probe:
@@ -82,9 +79,13 @@ class Cabinet(View):
 
 
 class Movement:
-    """Pointers that swing to their readings, and do not jump."""
+    """Pointers that swing to their readings, and do not jump.
 
-    def __init__(self) -> None:
+    Each covers two thirds of the way in `settling` seconds.
+    """
+
+    def __init__(self, settling: float = 0.09) -> None:
+        self.settling = settling
         self.at: NDArray[np.float64] = np.empty(0)
 
     def follow(self, readings: NDArray, seconds: float) -> bool:
@@ -98,7 +99,7 @@ class Movement:
         if abs(gap).max() < 0.004:
             self.at = readings
             return bool(gap.any())
-        self.at = self.at + gap * (1 - math.exp(-seconds / SETTLING))
+        self.at = self.at + gap * (1 - math.exp(-seconds / self.settling))
         return True
 
 

@@ -33,7 +33,7 @@ class Response(Cabinet):
 
     def __init__(self, stage: Stage, session: Session, probe: Probe) -> None:
         super().__init__(stage, session, probe)
-        self.movement = Movement()
+        self.movement = Movement(settling=0.03)  # A needle must arrive while its slide is in view.
 
     def build(self, backdrop: Canvas, area: Rect, controls: Controls) -> None:
         grid = backdrop.grid
@@ -89,7 +89,8 @@ class Response(Cabinet):
         volts = self.volts(int(showing.sums[r_unit]) if showing else 0)
         canvas.text(meter.volts, volts, size, align="right")
         if meter.roomy:
-            ends = grid.inset(grid.rows(meter.face, None, 20)[1], 8, 0)
+            top, _, foot = grid.rows(grid.inset(meter.face, 8, 0), 20, None, 20, gap=0)
+            ends = foot if meter.face.height > meter.face.width * 0.45 else top  # Clear of the arc.
             canvas.text(ends, f"−{self.full_scale:g} V", 10.5, p.BLUE_INK)
             canvas.text(ends, f"+{self.full_scale:g} V", 10.5, p.AMBER_INK, "right")
         if self.session.machine.settings.source_sets == "shared" and r_unit == self.probe.r_unit:
@@ -124,9 +125,8 @@ class Answer(Cabinet):
         showing = viewing.showing
         main, foot = grid.rows(grid.inset(self.rect, 4, 0), None, 18, gap=0)
         name = "?" if showing.label is None else self.words.class_name(showing.label)
-        size = min(
-            main.height / grid.scale * 0.92, main.width / grid.scale * 1.45 / len(name or "?")
-        )
+        tall = 0.92 if name.isupper() or name.isdigit() else 0.72  # Leave room for descenders.
+        size = min(main.height * tall, main.width * 1.45 / len(name or "?")) / grid.scale
         colour = p.darker(p.AMBER, 0.25) if showing.unsure else p.lighter(p.AMBER, 0.12)
         canvas.text(main, name, max(size, 20), colour, "centre", "bold")
 

@@ -46,8 +46,7 @@ class Retina(Cabinet):
         )
 
     def draw(self, canvas: Canvas) -> None:
-        showing, unit = self.session.showing, self.probe.unit
-        lit = showing.retina.ravel() if showing else np.zeros(CELLS, bool)
+        lit, unit = self.session.retina.ravel(), self.probe.unit
         colour = p.AMBER if unit is None else p.darker(p.CREAM_SHADE, 0.45)
         _stamp(canvas, self.places[lit], sprites.lamp(self.pitch * 0.38, colour, True))
         if self._controls.focus is self._control:
@@ -56,8 +55,7 @@ class Retina(Cabinet):
 
     def draw_wires(self, canvas: Canvas, unit: int) -> None:
         """A unit's wires, from its photocells to its place in the rack."""
-        wires, showing = list(_wires(self, unit)), self.session.showing
-        lit = showing.retina.ravel() if showing else np.zeros(CELLS, bool)
+        wires, lit = list(_wires(self, unit)), self.session.retina.ravel()
         for cell, colour in sorted(wires, key=lambda wire: bool(lit[wire[0]])):
             cord = _cord(self.places[cell], self.probe.places[unit], 0.12)
             canvas.line(cord, colour if lit[cell] else p.darker(colour, 0.5), 1 + 0.8 * lit[cell])
@@ -75,8 +73,7 @@ class Retina(Cabinet):
         return int(row), int(column)
 
     def _flip(self, cell: tuple[int, int]) -> None:
-        showing = self.session.showing
-        self._painting = not (showing and showing.retina[cell])
+        self._painting = not self.session.retina[cell]
         self.cursor = cell
         self.session.switch_photocell(*cell, self._painting)
 

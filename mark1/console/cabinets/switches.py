@@ -15,8 +15,8 @@ from mark1.console.kit.canvas import Canvas
 from mark1.console.kit.controls import Control, Controls
 from mark1.console.kit.dialogs import Option
 from mark1.console.kit.view import Key
-from mark1.console.operating.bench import source_name
 from mark1.machine.settings import PRESETS
+from sensors.errors import InputError
 from sensors.framing import NO_FRAMING
 
 if TYPE_CHECKING:
@@ -105,7 +105,7 @@ class Switches(Cabinet):
             drawings = self.words("switches.drawings") if bench.machine.drawings else "–"
             worn = [self.words(f"wear.{kind}") for kind in WEAR if self._worn(kind)]
             value = {
-                "deck": self._deck_name(bench.deck_source) or drawings,
+                "deck": self.library.deck_name(bench.deck_source) or drawings,
                 "preset": bench.machine.preset,
                 "rule": self.words(f"rules.{settings.mode}") + ", " + _GREEK[settings.system],
                 "wear": self.words("wear.several")
@@ -113,9 +113,6 @@ class Switches(Cabinet):
                 else [*worn, self.words("wear.none")][0],
             }[name]
         return self.words(f"switches.{name}", value=value)
-
-    def _deck_name(self, source: str) -> str:
-        return self.words.get(f"decks.{source}", source_name(source))
 
     def _option(self, key: str, action: Callable[[], object], chosen: bool = False) -> Option:
         text = self.words.get(key, key.partition(".")[2])
@@ -139,15 +136,21 @@ class Switches(Cabinet):
         settings, options = self.session.machine.settings, []
         for setting, values in RULES.items():
             for value in values:
-                change: dict[str, Any] = {setting: value}
-                if value == "beta":
-                    change["valence"] = "monovalent"
-                adjust, chosen = (
-                    partial(self._adjust, **change),
-                    getattr(settings, setting) == value,
-                )
-                options.append(self._option(f"rules.{value}", adjust, chosen))
+                choose = partial(self._choose_rule, setting, value)
+                chosen = getattr(settings, setting) == value
+                options.append(self._option(f"rules.{value}", choose, chosen))
         return options
+
+    def _choose_rule(self, setting: str, value: str) -> None:
+        """The beta system cannot be bivalent, so choosing either gives up the other."""
+        settings, change = self.session.machine.settings, {setting: value}
+        if value == "beta":
+            if settings.answer == "code":
+                raise InputError(self.words("message.no_beta"))
+            change["valence"] = "monovalent"
+        elif value == "bivalent" and settings.system == "beta":
+            change["system"] = "alpha"
+        self._adjust(**change)
 
     def _wear(self) -> list[Option]:
         everything = {name: value for kind in WEAR.values() for name, value in kind.items()}

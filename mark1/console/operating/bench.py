@@ -12,7 +12,7 @@ import numpy as np
 
 import mark1
 import sensors
-from mark1.machine.drawings import Drawing, deck_of
+from mark1.machine.drawings import deck_of
 from sensors.deck import Deck
 
 if TYPE_CHECKING:
@@ -111,17 +111,6 @@ def lesson_from_nothing(machine: Machine) -> Training | None:
         return None
     deck = deck_of(machine.drawings)
     return mark1.Training(machine, deck, PASSES_AN_EXAMPLE * len(deck) if len(deck) < FEW else None)
-
-
-@cache
-def warm_up() -> None:
-    """Use every kernel once, since on a first run compiling them takes many seconds."""
-    bar = np.zeros((64, 64), np.uint8)
-    bar[8:56, 28:36] = 255
-    machine = mark1.Machine.from_preset("modern", "|-", units=64)
-    machine.train(deck_of([Drawing("|", bar), Drawing("-", bar.T)]), epochs=1, jitter=1)
-    machine.classify(machine.classify(bar).retina)
-    machine.projection()
 
 
 def _knows_only_its_drawings(machine: Machine) -> bool:

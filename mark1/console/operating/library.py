@@ -20,6 +20,7 @@ from mark1.console.operating.session import WATCHING_SPEED
 from mark1.console.operating.sketch import page_of
 from mark1.console.operating.teaching import Teaching, insist
 from mark1.console.operating.viewing import Viewing
+from mark1.console.operating.warming import warm_up
 from mark1.machine.drawings import Drawing
 from sensors.deck import SIDE
 from sensors.errors import InputError
@@ -47,16 +48,16 @@ class Library:
 
     def greet(self) -> None:
         """Say what to do with the machine on the bench."""
-        bench = self.teaching.bench
+        bench, preset = self.teaching.bench, self.session.machine.preset
         key, name = _GREETINGS.get(bench.origin, "message.opened"), source_name(bench.origin)
         if bench.own:
             key = "message.own"
-        elif bench.origin.startswith("deck:") and (bench.origin, bench.machine.preset) != (
-            FIRST,
-            "1960",
-        ):
-            key, name = "message.deck", self.words.get(f"decks.{name}", name)
-        self.say(self.words(key, name=name, preset=bench.machine.preset))
+        elif bench.origin.startswith("deck:") and (bench.origin, preset) != (FIRST, "1960"):
+            key, name = "message.deck", self.deck_name(bench.deck_source)
+        self.say(self.words(key, name=name, preset=preset))
+
+    def deck_name(self, source: str) -> str:
+        return self.words.get(f"decks.{source}", source_name(source))
 
     def open(self, origin: str, then: Callable[[], object] = lambda: None) -> None:
         """Set up the bench that `origin` describes."""
@@ -108,7 +109,12 @@ class Library:
                 preset = "1960"
             return benches.for_deck(source, deck, preset)
 
-        self._set_up(make)
+        def explain() -> None:
+            bench = self.teaching.bench
+            if bench.origin.startswith("machine:") and not (bench.deck and bench.deck.unreadable):
+                self.say(self.words("message.deck_known", name=self.deck_name(source)))
+
+        self._set_up(make, explain)
 
     def choose_preset(self, preset: str) -> None:
         """A new machine for the same slides. Save will not write it over the old one's file."""
@@ -157,7 +163,7 @@ class Library:
     def _set_up(self, make: Callable[[], Bench], then: Callable[[], object] = lambda: None) -> None:
         def job() -> tuple[Bench, list[Drawing]]:
             bench = make()
-            benches.warm_up()
+            warm_up()
             bench.machine.classify(np.ones((SIDE, SIDE), bool))  # Its size may need other kernels.
             return bench, _restore(bench, self.recovery.drawings(bench.origin))
 

@@ -75,6 +75,15 @@ class Session:
         return self.viewing.showing if self.viewing else None
 
     @property
+    def retina(self) -> NDArray[np.bool_]:
+        """The lit photocells. Until there is a machine, they see the pad with no camera."""
+        if self.viewing:
+            return self.viewing.showing.retina
+        if self.bench:
+            return np.zeros((SIDE, SIDE), bool)
+        return self.sketch.ink.reshape(SIDE, PAGE // SIDE, SIDE, -1).mean(axis=(1, 3)) > 80
+
+    @property
     def ready(self) -> bool:
         return self.bench is not None and not self.busy
 
@@ -101,8 +110,9 @@ class Session:
         self.window.chores.add(job, finish, free)
 
     def install(self, bench: Bench, run: Run | None = None) -> None:
-        """Put another machine on the bench. Ink on the pad stays."""
+        """Put another machine on the bench. Ink stays, until a stroke begins a new page."""
         keep_ink = self.on_pad and not self.sketch_is_spent
+        self.sketch_is_spent |= self.bench is not None and self.bench.origin != bench.origin
         self.bench, self.run, self.running, self.viewing = bench, run or Run(), False, None
         self.revision += 1
         if keep_ink:
@@ -158,9 +168,7 @@ class Session:
             self.viewing = Viewing.of(self.machine, "slide", slide, page, label, showing)
 
     def switch_photocell(self, row: int, column: int, lit: bool) -> None:
-        retina: NDArray[np.bool_] = np.zeros((SIDE, SIDE), bool)
-        if self.viewing:
-            retina[:] = self.viewing.showing.retina
+        retina = self.retina.copy()
         retina[row, column] = lit
         page = self.viewing.page if self.viewing else self.sketch.ink
         self.viewing = Viewing.of(self.machine, "switches", retina, page)

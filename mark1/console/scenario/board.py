@@ -83,7 +83,9 @@ class Board(View):
             backdrop.paragraph(grid.inset(self.paper, 60), text, 26, p.INK, "centre")
 
         name = report.name.replace("_", " ") if report else self.words("header.scenarios")
-        text = " ".join((report.question or report.summary).split()) if report else ""
+        text = (
+            " ".join((report.question or report.summary).replace("`", "").split()) if report else ""
+        )
         backdrop.paragraph(grid.inset(backdrop.panel(question, name), 4, 0), text, 14.5)
         room, foot = grid.rows(backdrop.panel(findings, self.words("scenario.findings")), None, 26)
         lines = self._findings()

@@ -14,11 +14,11 @@ from mark1.console.cabinets.view import MachineView
 from mark1.console.kit.canvas import Canvas
 from mark1.console.kit.controls import Controls
 from mark1.console.kit.view import Key, View
-from mark1.console.operating import bench as benches
 from mark1.console.operating.bench import Bench
 from mark1.console.operating.playback import Cue, Play, Playback
 from mark1.console.operating.run import SPEEDS
 from mark1.console.operating.session import Session
+from mark1.console.operating.warming import warm_up
 from mark1.console.scenario.board import Board
 
 if TYPE_CHECKING:
@@ -142,7 +142,7 @@ class ScenarioView(View):
             self._time_left = NOTCH_TIME
             self.show(self.cabinets)
 
-        session.prepare(benches.warm_up, begin)
+        session.prepare(warm_up, begin)
 
     def _pace_training(self) -> bool:
         """Speed up notch by notch; once flat out, leave the rest to the scenario."""
@@ -195,7 +195,7 @@ class _Side(View):
         text, keys = grid.columns(
             backdrop.panel(area, report.name.replace("_", " ") if report else ""), None, 110
         )
-        backdrop.paragraph(text, report.summary if report else "", 15)
+        backdrop.paragraph(text, report.summary.replace("`", "") if report else "", 15)
         skip, results = grid.rows(keys, None, None)
         controls.button(skip, "scenario.skip", scenario.skip, enabled=lambda: not scenario.ended)
         controls.button(results, "scenario.results", lambda: scenario.show(scenario.board))

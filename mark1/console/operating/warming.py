@@ -1,0 +1,62 @@
+"""Having the kernels ready before the window needs them. Only a first run has to compile them.
+
+numba compiles one kernel at a time, so on a first run a second process takes the machine's
+kernels while this one takes the camera's. They meet in numba's cache.
+"""
+
+import os
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+
+import numpy as np
+
+import mark1
+from mark1.machine.drawings import Drawing, deck_of
+from sensors.deck import SIDE, Deck
+from sensors.framing import FULL_FRAMING
+
+_DIAGONAL = np.eye(SIDE, dtype=bool)
+
+
+@cache
+def warm_up() -> None:
+    """Use every kernel once."""
+    from sensors.camera import retinas
+
+    bar = np.zeros((64, 64), np.uint8)
+    bar[8:56, 28:36] = 255
+    with _second_process():
+        deck = deck_of([Drawing("|", bar), Drawing("-", bar.T)])
+        retinas(deck, FULL_FRAMING)
+    _use_machine(deck, jitter=1)
+
+
+def _use_machine(deck: Deck, jitter: float) -> None:
+    machine = mark1.Machine.from_preset("modern", deck.classes, units=64)
+    machine.train(deck, epochs=1, jitter=jitter)
+    machine.classify(_DIAGONAL)
+
+
+@contextmanager
+def _second_process() -> Iterator[None]:
+    if not _is_first_run() or (os.cpu_count() or 1) < 2:
+        yield
+        return
+    unheard = subprocess.DEVNULL
+    with subprocess.Popen([sys.executable, "-P", "-m", __name__], stdout=unheard, stderr=unheard):
+        yield
+
+
+def _is_first_run() -> bool:
+    """Whether the smallest kernel had to be compiled, and there is a cache to share."""
+    from sensors.chance import shuffled
+
+    shuffled(0, 1)
+    return bool(shuffled.stats.cache_misses and shuffled.stats.cache_path)
+
+
+if __name__ == "__main__":
+    _use_machine(Deck.from_retinas([_DIAGONAL, _DIAGONAL[::-1]], ["\\", "/"]), jitter=0)
