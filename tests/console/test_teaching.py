@@ -202,3 +202,12 @@ def test_the_name_box_shows_other_scripts(operator, name):
     assert len(glyphs) == len(name)  # Missing characters would all be the same box.
     operator.key("return")
     assert name in operator.machine.classes
+
+
+def test_saving_during_a_lesson_saves_the_finished_machine(own, tmp_path):
+    own.draw(X)
+    own.console.teaching.teach("tee")
+    own.console.library.save(tmp_path / "hasty.mark1")
+    own.settle()
+    saved = mark1.load(tmp_path / "hasty.mark1")
+    assert np.array_equal(saved.potentiometers.table, own.machine.potentiometers.table)

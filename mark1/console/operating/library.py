@@ -128,6 +128,7 @@ class Library:
         self._set_up(make, lambda: self.say(self.words("message.preset", name=preset)))
 
     def save(self, path: Path) -> None:
+        self.teaching.finish_lesson()
         bench = self.teaching.bench
         bench.machine.save(path)
         for drawing in bench.machine.drawings:

@@ -111,8 +111,13 @@ class Teaching:
             self._discard(drawing)
         self._classes_changed()
 
-    def relearn(self) -> None:
-        """Have a machine that knows only its drawings learn them afresh, in the background."""
+    def finish_lesson(self) -> None:
+        """Bring the machine up to date now, if it is still learning in the background."""
+        if self._lesson and self.bench.own:
+            self.relearn(in_background=False)
+
+    def relearn(self, in_background: bool = True) -> None:
+        """Have a machine that knows only its drawings learn them afresh."""
         bench, session, before = self.bench, self.session, self.bench.machine.settings
         pupil = self._lesson = bench.machine.copy()
 
@@ -141,7 +146,10 @@ class Teaching:
                 session.run.start.zero()
             session.changed()
 
-        session.window.chores.add(lesson, graduate, end)
+        if in_background:
+            session.window.chores.add(lesson, graduate, end)
+        else:
+            graduate(lesson())
 
     def _checked(self, text: str) -> str:
         name = " ".join(unicodedata.normalize("NFC", text).split())
