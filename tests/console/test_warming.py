@@ -15,7 +15,7 @@ from mark1.console.operating import warming
 warming.os.cpu_count = lambda: 2
 with event.install_recorder("numba:compile") as compiled:
     warming.warm_up()
-print(*{happening.data["dispatcher"].py_func.__module__ for _, happening in compiled.buffer})
+print(*{happening.data["dispatcher"].py_func.__name__ for _, happening in compiled.buffer})
 """
 
 
@@ -31,7 +31,7 @@ def test_the_retina_follows_the_pad_before_there_is_a_machine():
         assert operator.answer == "L"
 
 
-def test_a_first_run_leaves_the_machines_kernels_to_a_second_process(tmp_path):
+def test_a_first_run_leaves_the_learning_kernel_to_a_second_process(tmp_path):
     environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
-    modules = subprocess.check_output([sys.executable, "-c", FIRST_RUN], env=environment, text=True)
-    assert "sensors.camera" in modules and "mark1.machine" not in modules
+    kernels = subprocess.check_output([sys.executable, "-c", FIRST_RUN], env=environment, text=True)
+    assert "_expose" in kernels.split() and "_reinforce" not in kernels.split()

@@ -1,8 +1,10 @@
 """Having the kernels ready before the window needs them. Only a first run has to compile them.
 
-numba compiles one kernel at a time, so on a first run a second process takes the machine's
-kernels while this one takes the camera's. They meet in numba's cache.
+numba compiles one kernel at a time, so on a first run a second process takes those that learn
+while this one takes those that see and answer. They meet in numba's cache.
 """
+
+from __future__ import annotations
 
 import os
 import subprocess
@@ -31,13 +33,12 @@ def warm_up() -> None:
     with _second_process():
         deck = deck_of([Drawing("|", bar), Drawing("-", bar.T)])
         retinas(deck, FULL_FRAMING)
-    _use_machine(deck, jitter=1)
+        _small_machine(deck).classify(_DIAGONAL)
+    _small_machine(deck).train(deck, epochs=1, jitter=1)
 
 
-def _use_machine(deck: Deck, jitter: float) -> None:
-    machine = mark1.Machine.from_preset("modern", deck.classes, units=64)
-    machine.train(deck, epochs=1, jitter=jitter)
-    machine.classify(_DIAGONAL)
+def _small_machine(deck: Deck) -> mark1.Machine:
+    return mark1.Machine.from_preset("modern", deck.classes, units=64)
 
 
 @contextmanager
@@ -59,4 +60,5 @@ def _is_first_run() -> bool:
 
 
 if __name__ == "__main__":
-    _use_machine(Deck.from_retinas([_DIAGONAL, _DIAGONAL[::-1]], ["\\", "/"]), jitter=0)
+    _deck = Deck.from_retinas([_DIAGONAL, _DIAGONAL[::-1]], ["\\", "/"])
+    _small_machine(_deck).train(_deck, epochs=1, jitter=0)
