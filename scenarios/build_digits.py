@@ -25,6 +25,7 @@ def run(
         check_writable(save)
     strokes = pen_digits(drawn, seed=lab.seed, side=28, pen=Pen(wobble=1.3))
     lab.slides(strokes, "Generated digits")
+    lab.say("Reading MNIST. If it is not on this computer, it is downloaded once (12 MB).")
     deck = load_deck(data) + strokes
     machine = Machine.from_preset("large", deck.classes, seed=lab.seed, units=units, framing="full")
     lab.say(f"Learning {len(deck):,} digits, each jittered afresh in every pass.")

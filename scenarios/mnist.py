@@ -23,6 +23,7 @@ def run(
     passes: int = 3,
     repeats: int = 2,
 ) -> None:
+    lab.say("Reading MNIST. If it is not on this computer, it is downloaded once (12 MB).")
     deck, test = load_deck(data), load_deck(data, split="test")
     lab.slides(deck, "Training digits")
     curve = lab.plot("The test set", x="A-units", y="digits read rightly", percent=True, log_x=True)

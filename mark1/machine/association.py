@@ -41,6 +41,15 @@ class Activity(NamedTuple):
         """The active units of one slide."""
         return self.units[self.starts[slide] :][: self.counts[slide]]
 
+    def take(self, slides: NDArray[np.int64]) -> "Activity":
+        """The same lists, for these slides in this order."""
+        return Activity(self.units, self.starts.take(slides), self.counts.take(slides))
+
+    @property
+    def end(self) -> int:
+        """Where the last slide's list ends in `units`, with its padding."""
+        return int(self.starts[-1] + -(-self.counts[-1] // RUN) * RUN)
+
 
 def pack(cells: NDArray[np.bool_]) -> NDArray[np.uint64]:
     """Turn (n, 400) photocell states into the (n, 7) words that the A-units read."""
@@ -58,7 +67,7 @@ class AssociationUnits:
     """
 
     def __init__(self, plugboard: Plugboard, settings: Settings, seed: int) -> None:
-        self.plugboard, self.threshold = plugboard, settings.threshold
+        self.plugboard, self._needed = plugboard, settings.threshold + settings.inhibitory
         self.broken = np.zeros(settings.units, bool)
         self._worn_out = some_of(
             stream(seed, "failed units"), settings.units, settings.failed_units
@@ -90,19 +99,22 @@ class AssociationUnits:
             self._sources, self._wired_for = self._rows_read(wires), wires
         count = len(retinas)
         room = self.room(count) if room is None else room
-        activity = Activity(room, np.empty(count + 1, np.int64), np.empty(count, np.int64))
-        needed = self.threshold + self.plugboard.inhibitory.shape[1]
-        _fire(retinas, self._sources, needed, len(wires), _set_bits(), *activity)
+        activity = Activity(room, np.empty(count, np.int64), np.empty(count, np.int64))
+        _fire(retinas, self._sources, self._needed, len(wires), _set_bits(), *activity)
         return activity
 
     def _rows_read(self, wires: NDArray) -> NDArray[np.uint16]:
-        """Each wire's row in the kernel's table of lit, then dark, cells; padded to 64 units."""
-        sources = np.full((-(-len(wires) // 64) * 64, wires.shape[1]), UNPLUGGED, np.uint16)
-        live = sources[: len(wires)]
+        """Where in the kernel's table of lit, then dark, cells each wire reads.
+
+        Units are padded to a multiple of 64, and wires to pairs.
+        """
+        units, count = wires.shape
+        rows = np.full((-(-units // 64) * 64, count + count % 2), UNPLUGGED, np.uint16)
+        live = rows[:units, :count]
         live[:] = wires
         live[:, self.plugboard.excitatory.shape[1] :] += _DARK
         live[self.failed] = UNPLUGGED
-        return sources
+        return rows * np.uint16(_WORDS)
 
 
 @cache
@@ -132,7 +144,7 @@ def _fire(
     squares = len(sources) // 64
     cells = np.zeros(2 * _DARK * _WORDS, np.uint64)
     fired = np.empty(squares * _STRIDE, np.uint64)
-    starts[0] = 0
+    start = 0
     for first in range(0, len(retinas), TILE):
         slides = min(TILE, len(retinas) - first)
         for slide in range(slides):
@@ -150,11 +162,10 @@ def _fire(
             _transpose(fired, square * _STRIDE, (slides - 1) // _WORDS + 1)
 
         for slide in range(slides):
-            start = starts[first + slide]
             end = _list_bits(fired, slide, squares, set_bits, units, start)
             store(units, end, like(load(units, end, RUN), padding))
-            counts[first + slide] = end - start
-            starts[first + slide + 1] = (end + RUN - 1) // RUN * RUN
+            starts[first + slide], counts[first + slide] = start, end - start
+            start = (end + RUN - 1) // RUN * RUN
 
 
 @part
@@ -166,11 +177,16 @@ def _reaches(cells: NDArray, sources: NDArray, unit: int, needed: int) -> NDArra
     fired = like(load(cells, 0, _WORDS), 0)
     ones, twos, fours = _digits(fired, -needed)
     eights, sixteens, thirty_twos = _digits(fired, -needed >> 3)
-    for wire in range(sources.shape[1]):
-        carry = load(cells, sources[np.uint64(unit), wire] * _WORDS, _WORDS)
-        ones, twos, fours, carry = _count(ones, twos, fours, carry)
+    for pair in range(sources.shape[1] // 2):
+        one = load(cells, sources[np.uint64(unit), np.uint64(2 * pair)], _WORDS)
+        other = load(cells, sources[np.uint64(unit), np.uint64(2 * pair + 1)], _WORDS)
+        ones, carry = ones ^ (one ^ other), (one & other) | (ones & (one ^ other))
+        twos, carry = twos ^ carry, twos & carry
+        fours, carry = fours ^ carry, fours & carry
         if needed > 8:
-            eights, sixteens, thirty_twos, carry = _count(eights, sixteens, thirty_twos, carry)
+            eights, carry = eights ^ carry, eights & carry
+            sixteens, carry = sixteens ^ carry, sixteens & carry
+            thirty_twos, carry = thirty_twos ^ carry, thirty_twos & carry
         fired = fired | carry
     return fired
 
@@ -182,13 +198,6 @@ def _digits(model: NDArray, number: int) -> tuple:
         like(model, -(number >> 1 & 1)),
         like(model, -(number >> 2 & 1)),
     )
-
-
-@part
-def _count(low: NDArray, middle: NDArray, high: NDArray, carry: NDArray) -> tuple:
-    low, carry = low ^ carry, low & carry
-    middle, carry = middle ^ carry, middle & carry
-    return low, middle, high ^ carry, high & carry
 
 
 @part

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import closing
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -19,9 +20,11 @@ from sensors.plates import PEN, Plates, develop_into
 if TYPE_CHECKING:
     from mark1.machine.machine import Machine
 
-_BATCH = 16384
-_BATCH_WORK = 2**23
+_BATCH = 8192
+_BATCH_WORK = 2**24
 """Slides × A-units in a batch: enough to hide Python's overhead, few enough to stay in cache."""
+_MOST_KEPT = 2**28
+"""Bytes of activity that may be kept from pass to pass."""
 _LONGEST_WORK = 2**28
 """Slides × potentiometers in a batch, so that even the largest machine soon notices Ctrl-C."""
 
@@ -46,7 +49,6 @@ class Feed:
         self._jitter_key = stream(machine.seed, "jitter", purpose)
         self._noise_key = stream(machine.seed, "photocells", purpose)
         self._rooms: list[NDArray] = []
-        self._still_retinas: NDArray[np.uint64] | None = None
         units = machine.settings.units
         size = min(max(_BATCH_WORK // units // TILE, 1) * TILE, _BATCH)
         self.batch = max(min(size, _LONGEST_WORK // (units * machine.response.count)), 1)
@@ -58,16 +60,33 @@ class Feed:
             return np.zeros(len(self._deck), bool)
         return self._plates.measures[:, PEN] == 0
 
-    def prepare(self, jitter: Jitter, repeatedly: bool = False) -> None:
-        """Do now, on all cores, the work that every later call with this jitter would share."""
+    def prepare(self, jitter: Jitter) -> None:
+        """Develop the plates now, on all cores, if slides with this jitter will need them."""
         if jitter != NO_JITTER or not self._deck.are_retinas:
             self._plates  # noqa: B018
-        still = jitter == NO_JITTER and self._machine.photocells.steady
-        if repeatedly and still:
-            every = np.arange(len(self._deck))
-            pieces = [every[batch] for batch in batches(len(every), 1024)]
-            packed = ahead(self.retinas, pieces, self._machine.threads)
-            self._still_retinas = np.concatenate(list(packed))
+
+    def whole_activity(self) -> Activity | None:
+        """The activity of every slide, unjittered, or None if it would take too much memory."""
+        every = np.arange(len(self._deck))
+        kept = Activity(np.empty(0, np.uint16), np.empty_like(every), np.empty_like(every))
+        pieces, used = batches(len(every), min(self.batch, 2048)), 0
+        fired = ahead(
+            lambda piece: self.fire(self.retinas(every[piece])), pieces, self._machine.threads
+        )
+        with closing(fired):
+            for piece, activity in zip(pieces, fired, strict=True):
+                if not piece.start:  # Allow half as much again as the first piece suggests.
+                    size = activity.end * len(every) // piece.stop * 3 // 2
+                    if size * activity.units.itemsize > _MOST_KEPT:
+                        return None
+                    kept = kept._replace(units=np.empty(size, activity.units.dtype))
+                if used + activity.end > len(kept.units):
+                    return None
+                kept.units[used : used + activity.end] = activity.units[: activity.end]
+                kept.starts[piece], kept.counts[piece] = activity.starts + used, activity.counts
+                used += activity.end
+                self.recycle(activity)
+        return kept
 
     def retinas(
         self,
@@ -81,8 +100,6 @@ class Feed:
 
         Jitter is fresh at each tick or, given the number of a `look`, the same for every slide.
         """
-        if self._still_retinas is not None and jitter == NO_JITTER:
-            return self._still_retinas.take(slides, axis=0)
         photocells = self._machine.photocells
         lagging = previous is not None and photocells.lag > 0
         shown = np.append(previous, slides) if previous is not None and lagging else slides

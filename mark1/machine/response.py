@@ -16,6 +16,8 @@ from sensors.vectors import like, load, prefetch, store
 MAX_CODE_UNITS = 8
 NO_ANSWER = -1
 _FINE = 2**16
+_FORESIGHT = 3
+"""The list of active units is fetched from memory so many slides before it is needed."""
 
 
 class Panel(NamedTuple):
@@ -155,10 +157,9 @@ def read(
     counts: NDArray,
 ) -> None:
     """Fill in one slide's `sums` and `counts`."""
-    start, stop = activity.starts[slide], activity.starts[slide + 1]
-    _add_rows(positions, activity.units, start, stop, sums)
+    _add_rows(positions, activity, slide, sums)
     if len(fitted):
-        _add_rows(fitted, activity.units, start, stop, counts)
+        _add_rows(fitted, activity, slide, counts)
     else:
         _fill(counts, activity.counts[slide])
     if panel.wiper_noise:
@@ -168,18 +169,21 @@ def read(
 
 
 @part
-def _add_rows(table: NDArray, units: NDArray, start: int, stop: int, sums: NDArray) -> None:
+def _add_rows(table: NDArray, activity: Activity, slide: int, sums: NDArray) -> None:
     """Add up the listed rows: a run at a time in 16 bits, which cannot overflow, then in 32."""
-    width = table.shape[1]
+    units, start, width = activity.units, activity.starts[slide], table.shape[1]
+    stop = start + activity.counts[slide]
+    coming = activity.starts[min(slide + _FORESIGHT, len(activity.starts) - 1)] - start
     if width == LANES:  # The common case, which the compiler can then keep in registers.
         total = like(load(sums, 0, LANES), 0)
         for first in range(start, stop, RUN):
-            prefetch(units, first + 1024)
+            prefetch(units, first + coming)
             total = total + like(total, _add_run(table, units, first, LANES, 0))
         store(sums, 0, total)
         return
     _fill(sums, 0)
     for first in range(start, stop, RUN):
+        prefetch(units, first + coming)
         for lane in range(0, width, LANES):
             total = load(sums, lane, LANES)
             store(sums, lane, total + like(total, _add_run(table, units, first, width, lane)))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from contextlib import closing
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
@@ -33,12 +33,6 @@ class Pass(NamedTuple):
 
     accuracy: float
     corrections: int
-
-
-class _Batch(NamedTuple):
-    slides: NDArray[np.int64]
-    retinas: NDArray[np.uint64]
-    activity: Activity
 
 
 class Training:
@@ -83,7 +77,7 @@ class Training:
         self._right_before = self._corrections = 0
         self._any_fired = False
         key = stream(machine.seed, "order", machine.slides_shown)
-        self._order = lru_cache(2)(lambda number: shuffled(stream(key, number), len(deck)))
+        self._order = lru_cache(4)(lambda number: shuffled(stream(key, number), len(deck)))
         self._feed = Feed(machine, deck, "training")
         self._follow_settings()
 
@@ -99,10 +93,11 @@ class Training:
         machine = self.machine
         self._catch_up()
         before = machine.potentiometers.positions
-        batch = self._prepare(slice(self.shown, self.shown + 1), machine.slides_shown - self.shown)
-        last = self._reinforce(batch)
-        retina, active = batch.retinas[0], batch.activity.of(0)
-        showing = Showing(machine, retina, active, last.sums, *last.verdict)
+        span = slice(self.shown, self.shown + 1)
+        retinas = self._retinas(span, machine.slides_shown - self.shown)
+        activity = machine.association.fire(retinas)
+        last = self._reinforce(span, activity)
+        showing = Showing(machine, retinas[0], activity.of(0), last.sums, *last.verdict)
         showing.target, showing.directions = (
             machine.classes[self._targets[self.slide]],
             last.directions,
@@ -128,50 +123,68 @@ class Training:
         return plan
 
     def _run(self, plan: list[slice], progress: Callable[[Training], None] | None) -> None:
-        origin = self.machine.slides_shown - self.shown
-        threads = self.machine.threads if len(self.deck) >= 32 else 1
-        with closing(ahead(lambda span: self._prepare(span, origin), plan, threads)) as prepared:
-            for batch in prepared:
-                self._reinforce(batch)
+        with closing(self._activities(plan)) as activities:
+            for span, activity in zip(plan, activities, strict=True):
+                self._reinforce(span, activity)
                 if progress:
                     progress(self)
                 if self.done:
                     return
 
-    def _prepare(self, span: slice, origin: int) -> _Batch:
+    def _activities(self, plan: list[slice]) -> Generator[Activity]:
+        """The A-units' activity for each batch. If no pass differs from another, it is kept."""
+        feed, origin = self._feed, self.machine.slides_shown - self.shown
+        repeated = self._still and plan[-1].stop - plan[0].start >= 2 * len(self.deck)
+        if repeated and (kept := feed.whole_activity()):
+            yield from (kept.take(self._slides(span)) for span in plan)
+            return
+        threads = self.machine.threads if len(self.deck) >= 32 else 1
+        with closing(
+            ahead(lambda span: feed.fire(self._retinas(span, origin)), plan, threads)
+        ) as fired:
+            for activity in fired:
+                yield activity
+                feed.recycle(activity)
+
+    @property
+    def _still(self) -> bool:
+        """Whether a slide lights the same photocells every time."""
+        return self._jitter == NO_JITTER and self.machine.photocells.steady
+
+    def _slides(self, span: slice) -> NDArray[np.int64]:
         number, place = divmod(span.start, len(self.deck))
-        order = self._order(number)
-        slides = order[place : place + span.stop - span.start]
-        previous = int(order[place - 1]) if place else None
+        return self._order(number)[place : place + span.stop - span.start]
+
+    def _retinas(self, span: slice, origin: int) -> NDArray[np.uint64]:
+        number, place = divmod(span.start, len(self.deck))
+        previous = int(self._order(number)[place - 1]) if place else None
         jitter = self._jitter.times(self._calm(number))
-        retinas = self._feed.retinas(slides, jitter, origin + span.start, previous)
-        return _Batch(slides, retinas, self._feed.fire(retinas))
+        return self._feed.retinas(self._slides(span), jitter, origin + span.start, previous)
 
     def _calm(self, number: int) -> float:
         """The share of the jitter left in a pass. It holds up for long, then falls to the end."""
         late = number / max(self.epochs - 1, 1)
         return 1 - (1 - self._settings.final_jitter) * late * late * late
 
-    def _reinforce(self, batch: _Batch) -> Outcome:
-        machine, count = self.machine, len(batch.slides)
+    def _reinforce(self, span: slice, activity: Activity) -> Outcome:
+        machine, slides, count = self.machine, self._slides(span), span.stop - span.start
         outcome = reinforce(
             self._rule,
             machine.response.panel,
             machine.potentiometers.rack,
-            batch.activity,
-            self._targets[batch.slides],
+            activity,
+            self._targets[slides],
             machine.slides_shown,
             self.total - self.shown,
             self.total,
         )
-        self._feed.recycle(batch.activity)
         machine.slides_shown += count
         machine.reinforcements += outcome.reinforced
         self.shown += count
         self.right += outcome.right
-        self.slide = int(batch.slides[-1])
+        self.slide = int(slides[-1])
         self._corrections += outcome.reinforced
-        self._any_fired |= bool(batch.activity.starts[-1])
+        self._any_fired |= bool(activity.counts.any())
         if self.shown % len(self.deck) == 0:
             self._end_pass()
         return outcome
@@ -181,8 +194,7 @@ class Training:
         self.history.append(last)
         self._right_before, self._corrections = self.right, 0
         settings = self.machine.settings
-        varying = self._jitter != NO_JITTER or settings.wiper_noise or settings.decay
-        varying = varying or not self.machine.photocells.steady
+        varying = not self._still or settings.wiper_noise or settings.decay
         if not last.corrections and not varying:
             self.stopped = f"pass {len(self.history):,} needed no correction"
         elif not self._any_fired and not varying:
@@ -203,7 +215,7 @@ class Training:
         self._jitter = machine.camera.jitter(settings)
         self._rule = Rule.of(settings, machine.seed)
         self._feed.follow_settings()
-        self._feed.prepare(self._jitter, repeatedly=True)
+        self._feed.prepare(self._jitter)
 
     def __repr__(self) -> str:
         state = f"stopped because {self.stopped}" if self.done else "under way"

@@ -47,7 +47,7 @@ def main(source):
         ),
         "A-layer": (
             lambda: machine.association.fire(packed, room),
-            units * (6 * 7 + 18) / 256 / 4 + units / 16,
+            units * (3 * 10 + 18) / 256 / 4 + units / 16,
             "counting, transposing, and a store for each 16 units",
         ),
         "Sums": (
