@@ -100,10 +100,18 @@ def _suspects(
             for mark in outer
             if inside[mark.numbers[0]] < 0.05 * mark.area  # It keeps to the margins.
             or (photographed and mark.touches_edge(inked.shape))
+            or _is_band(mark, inked.shape)
         ]
     if not outer and all(mark.is_dot or mark.extent < 0.02 * max(inked.shape) for mark in marks):
         outer = marks
     return [(join(outer), covered(numbers, join(outer)))] if outer else []
+
+
+def _is_band(mark: Mark, shape: tuple[int, ...]) -> bool:
+    """Whether a mark is a solid strip along a whole edge, as beside a letterboxed screenshot."""
+    top, left, bottom, right = mark.top, mark.left, shape[0] - mark.bottom, shape[1] - mark.right
+    box = (mark.bottom - mark.top) * (mark.right - mark.left)
+    return (top, left, bottom, right).count(0) == 3 and mark.area > 0.95 * box
 
 
 def _frame(mask: NDArray[np.bool_]) -> NDArray[np.bool_] | None:

@@ -85,7 +85,13 @@ def _find_lines(ink: Plane, faintest: int) -> list[Line]:
         misses = np.abs(rows - middle - slope * across)
         on_line = free & (misses <= 2)
         hit = np.flatnonzero(np.bincount(columns[on_line]))
-        if len(hit) < PROBES // 8 or len(hit) < 0.6 * (hit[-1] - hit[0] + 1):
+        if len(hit) < PROBES // 8:
+            continue
+        spanned = probes[hit[0] : hit[-1] + 1]
+        course = np.rint(middle + slope * (spanned - width / 2)).astype(int)
+        near = np.clip(course + np.arange(-2, 3)[:, None], 0, height - 1)
+        is_unbroken = (ink[near, spanned] > faintest).any(axis=0).all()  # A stroke may hide it.
+        if len(hit) < 0.6 * len(spanned) and not (is_unbroken and len(hit) > 0.3 * PROBES):
             continue
         on_page = np.abs(middle + slope * (probes - width / 2) - height / 2) < height / 2
         crosses_page = hit[-1] - hit[0] + 1 >= 0.93 * int(on_page.sum())

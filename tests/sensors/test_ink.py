@@ -188,3 +188,27 @@ def test_marks_agree_with_scipy(plane):
         assert box == ndimage.find_objects(own.astype(int))[0]
         assert (mark.area, mark.peak) == (own.sum(), plane[own].max())
         assert mark.edges == sum(np.diff(np.pad(own, 1), axis=axis).sum() for axis in (0, 1))
+
+
+def tall_eight(page):
+    pen = ImageDraw.Draw(page)
+    pen.ellipse((375, 230, 425, 390), outline=0, width=18)
+    pen.ellipse((375, 375, 425, 560), outline=0, width=18)
+    return page
+
+
+@pytest.mark.parametrize(
+    "strips",
+    [
+        [(0, 0, 799, 119), (0, 680, 799, 799)],
+        [(at, 0, at, 799) for at in range(22, 800, 40)]
+        + [(0, at, 799, at) for at in range(9, 800, 40)],
+    ],
+    ids=["black bands", "a black grid that the figure hides much of"],
+)
+def test_black_print_is_left_out(strips):
+    page = Image.new("L", (800, 800), 255)
+    clean = read_slide(tall_eight(page.copy()))
+    for strip in strips:
+        ImageDraw.Draw(page).rectangle(strip, 0)
+    assert likeness(read_slide(tall_eight(page)), clean) > 0.9
