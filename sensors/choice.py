@@ -60,9 +60,8 @@ class Survey:
         if self._whole.are_retinas:
             return _framing_like(self._whole), ()
         if self._needs:
-            return self._leaving_in(self._needs), tuple(
-                {need.trait.name: need.reason for need in self._needs}.values()
-            )
+            reasons = {need.trait.name: need.reason for need in self._needs}  # One for each name.
+            return self._leaving_in(self._needs), tuple(reasons.values())
         if self._no_way_up:
             return _ROUND, ("proportions are evened fully: the classes are clearer that way",)
         return FULL_FRAMING, ()
@@ -71,9 +70,9 @@ class Survey:
         """The jitter for a machine of so many A-units, and the reason if it is to any angle."""
         if framing == _ROUND and self._no_way_up:
             return _ANY_WAY_UP, ("slides are turned and mirrored: the classes have no way up",)
-        jitter = Jitter().times(self._strength(units))
         if self._whole.are_retinas and np.median((self._deck.ink > 0).sum(axis=(1, 2))) < _SPARSE:
             return NO_JITTER, ()
+        jitter = Jitter().times(self._strength(units))
         if not framing.centre and not self._whole.are_retinas:
             shift = max(jitter.shift, self._wander())
             jitter = replace(jitter, shift=shift, bend=jitter.bend / 2)  # The figures are smaller.
@@ -157,10 +156,9 @@ class Survey:
         A few pictures say little about a class's spread, so one more, far-off example is assumed.
         """
         means, squares = self._moments(trait)
-        least, guessed = (
-            trait.least_spread * times
-            for times in ((0.1, 0) if self._whole.are_retinas else (1, 4))
-        )
+        printed = self._whole.are_retinas
+        least = trait.least_spread * (0.1 if printed else 1)
+        guessed = trait.least_spread * (0 if printed else 4)
         variances = (squares + guessed**2) / self._likeness.sizes
         gaps = np.abs(np.subtract.outer(means, means))
         return gaps, gaps / np.sqrt(np.maximum(np.add.outer(variances, variances) / 2, least**2))
@@ -173,10 +171,11 @@ class Survey:
 
     def _wander(self) -> float:
         """Photocells by which unframed figures of one class stray from their usual place."""
-        variance = max(self._moments(trait)[1].sum() for trait in self._traits[:2]) / len(
-            self._deck
-        )
-        return round(min(1.5 * SIDE * math.sqrt(variance), 4.0), 1)
+        squares = max(self._moments(trait)[1].sum() for trait in self._named("position"))
+        return round(min(1.5 * SIDE * math.sqrt(squares / len(self._deck)), 4.0), 1)
+
+    def _named(self, name: str) -> list[_Trait]:
+        return [trait for trait in self._traits if trait.name == name]
 
     def _leaving_in(self, needs: list[_Need]) -> Framing:
         framing = FULL_FRAMING
@@ -184,10 +183,11 @@ class Survey:
             framing = replace(framing, **need.trait.leave_in)
         if framing.scale:
             return framing
-        filling = 0.3 / math.exp(self._traits[2].values.max())  # The largest fills the retina.
-        return replace(
-            framing, zoom=round(min(max(filling, 1.0), 100.0), 1) if framing.centre else 1.0
-        )
+        if not framing.centre:
+            return replace(framing, zoom=1.0)
+        (size,) = self._named("size")
+        filling = 0.3 / math.exp(size.values.max())  # The largest fills the retina.
+        return replace(framing, zoom=round(min(max(filling, 1.0), 100.0), 1))
 
     @cached_property
     def _no_way_up(self) -> bool:

@@ -161,8 +161,7 @@ class Machine:
         from scipy.sparse import csc_array
 
         wires = self.plugboard.connected
-        signs = np.repeat([1.0, -1.0], [self.settings.excitatory, self.settings.inhibitory])
-        weights = np.outer(~self.association.failed, signs).ravel()
+        weights = np.outer(~self.association.failed, self.plugboard.signs).ravel().astype(float)
         columns = np.arange(0, wires.size + 1, wires.shape[1])
         board = csc_array((weights, wires.ravel(), columns), (CELLS + 1, len(wires)))
         return (board @ self.potentiometers.table)[:CELLS].T.reshape(-1, SIDE, SIDE)

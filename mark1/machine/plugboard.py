@@ -45,10 +45,12 @@ class Plugboard:
     Attributes:
         wires: (units, wires) photocell numbers, as plugged in.
         connected: The same, with `UNPLUGGED` for the wires that `pulled_wires` has pulled out.
+        signs: (wires,) +1 for each excitatory socket and −1 for each inhibitory one.
     """
 
     def __init__(self, wires: NDArray[np.uint16], settings: Settings, seed: int) -> None:
         self._split, self._fan_out = settings.excitatory, settings.fan_out
+        self.signs = np.repeat([1, -1], [settings.excitatory, settings.inhibitory])
         pulled = some_of(stream(seed, "pulled wires"), wires.size, settings.pulled_wires)
         self._pulled = pulled.reshape(wires.shape)
         self._plug(wires)

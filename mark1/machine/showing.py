@@ -45,7 +45,8 @@ class Showing:
         margin: float,
     ) -> None:
         self._retina, self._active_units, self._answer = retina, active_units.copy(), answer
-        self._wires, self._settings = machine.plugboard.connected, machine.settings
+        self._wires, self._signs = machine.plugboard.connected, machine.plugboard.signs
+        self._settings = machine.settings
         self.sums = sums[: machine.response.count]
         self.label = machine.classes[answer] if answer >= 0 else None
         self.runner_up = machine.classes[runner_up] if runner_up >= 0 else None
@@ -65,8 +66,7 @@ class Showing:
     @cached_property
     def inputs(self) -> NDArray[np.int64]:
         """(units,) each A-unit's lit excitatory inputs less its lit inhibitory ones."""
-        lit = np.append(self.retina, False)[self._wires]
-        return lit @ np.repeat([1, -1], [self._settings.excitatory, self._settings.inhibitory])
+        return np.append(self.retina, False)[self._wires] @ self._signs
 
     @cached_property
     def active(self) -> NDArray[np.bool_]:

@@ -98,10 +98,8 @@ class Training:
         activity = machine.association.fire(retinas)
         last = self._reinforce(span, activity)
         showing = Showing(machine, retinas[0], activity.of(0), last.sums, *last.verdict)
-        showing.target, showing.directions = (
-            machine.classes[self._targets[self.slide]],
-            last.directions,
-        )
+        showing.target = machine.classes[self._targets[self.slide]]
+        showing.directions = last.directions
         showing.moved = machine.potentiometers.positions - before
         return showing
 
