@@ -42,8 +42,8 @@ class Training:
         machine: Its settings may be adjusted, and its dials turned, between steps.
         deck: Its classes must all be the machine's.
         epochs: The most passes; by default the machine's setting.
-        jitter: A `Jitter`, or a multiple of the usual one; by default the machine's setting, or
-            none when a trained machine is shown only some of its classes.
+        jitter: A `Jitter`, or a multiple of the usual one; by default the machine's setting.
+            There "auto" means none when a trained machine is shown only some of its classes.
 
     Attributes:
         epochs, total: The most passes, and the most slides, that the run will take.
@@ -62,7 +62,8 @@ class Training:
     ) -> None:
         self.machine, self.deck = machine, deck
         self._targets = machine.targets_of(deck)
-        if machine.slides_shown and epochs is None and jitter is None:
+        unspecified = epochs is None and jitter is None and machine.settings.jitter == "auto"
+        if machine.slides_shown and unspecified:
             # Nothing in a deck of only some classes speaks for the rest, so change little.
             jitter = None if np.bincount(self._targets, minlength=len(machine.classes)).all() else 0
         asked = {"epochs": epochs, "jitter": jitter}

@@ -182,3 +182,10 @@ def test_a_run_in_which_no_unit_fires_stops_and_says_so():
     cells[0, 0, 0] = cells[1, 9, 9] = True
     run = Machine.from_preset("modern", "ab").train(Deck.from_retinas(cells, "ab"))
     assert run.shown == 2 and "lower threshold" in run.stopped
+
+
+def test_a_jitter_that_was_set_holds_for_a_deck_of_only_some_classes(machine):
+    deck = noisy_deck().take([0])
+    assert np.array_equal(Training(machine, deck).step().retina, deck.ink[0] > 0)
+    machine.adjust(jitter=1)
+    assert not np.array_equal(Training(machine, deck).step().retina, deck.ink[0] > 0)
