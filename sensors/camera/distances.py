@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sensors.deck import Deck
-from sensors.support.jit import inlined, kernel
+from sensors.support.jit import inlined, lean_kernel
 from sensors.support.prefetch import ahead, batches
 
 STEPS = 16
@@ -43,17 +43,19 @@ def distance_fields(deck: Deck, threads: int = 1) -> DistanceFields:
     def fill(slides: slice) -> None:
         ink = deck.ink[slides]
         ink.flags.writeable = False  # One array type, so one compilation.
-        _fill(ink, fields.distances[slides], fields.measures[slides])
+        room = np.zeros((2, ink.shape[1] + 2, ink.shape[1] + 2), np.int32)
+        _fill(ink, room, fields.distances[slides], fields.measures[slides])
 
     list(ahead(fill, batches(len(deck), 1024), threads))
     return fields
 
 
-@kernel
-def _fill(ink: NDArray, distances: NDArray, measures: NDArray) -> None:
-    side = ink.shape[1]
-    padded = np.zeros((side + 2, side + 2), np.int32)
-    reach = np.full((side + 2, side + 2), 255, np.int32)
+@lean_kernel
+def _fill(ink: NDArray, room: NDArray, distances: NDArray, measures: NDArray) -> None:
+    side, padded, reach = ink.shape[1], room[0], room[1]
+    for y in range(side + 2):
+        for x in range(side + 2):
+            reach[y, x] = 255
     for slide in range(len(ink)):
         for y in range(side):
             for x in range(side):

@@ -147,7 +147,8 @@ def _expose(
         slide = slides[place]
         pen = measures[slide, PEN]
         if pen == 0:
-            light[place] = 0
+            for i in range(CELLS):
+                light[place, i] = 0
             continue
         for line in range(0, side * side, 64):
             prefetch(pixels, slides[min(place + 1, len(slides) - 1)] * side * side + line)
@@ -167,7 +168,8 @@ def _expose(
 
         cell = np.sqrt(abs(lens[0] * lens[3] - lens[1] * lens[2]))  # Pixels in a photocell.
         width = max(stroke * cell, KEPT * pen) if evening else max(THINNEST * cell, pen)
-        if evening and lens[0] ** 2 + lens[1] ** 2 + lens[2] ** 2 + lens[3] ** 2 > 2.5 * cell**2:
+        reach = lens[0] * lens[0] + lens[1] * lens[1] + lens[2] * lens[2] + lens[3] * lens[3]
+        if evening and reach > 2.5 * (cell * cell):
             _even_by_direction(samples, lens, cell, stroke, KEPT * pen, width)
         width += min(width, stroke * cell) * jitter.weight * either_way(slide_key, 0)
         _shine(samples, EDGE + STEPS * (width - pen + cell) / 2, cell, light[place])
@@ -253,7 +255,9 @@ def _frame(measures: NDArray, side: int, framing: _Framing) -> tuple:
     """The 2 × 2 lens from photocells to pixels, and the pixel at the retina's middle."""
     scale, aspect, zoom = framing.scale, framing.aspect, framing.zoom
     xx, xy, yy = float(measures[XX]), float(measures[XY]), float(measures[YY])
-    pen_spread = min(measures[PEN] ** 2 / 12, 0.7 * (xx * yy - xy * xy) / (xx + yy + 1e-9))
+    pen_spread = min(
+        measures[PEN] * measures[PEN] / 12, 0.7 * (xx * yy - xy * xy) / (xx + yy + 1e-9)
+    )
     extra = NARROWEST * NARROWEST * (xx + yy) + 0.1 - pen_spread
     xx, yy = xx + extra, yy + extra
     slant = min(max(xy / yy, -1.0), 1.0) if framing.upright else 0.0

@@ -72,7 +72,7 @@ def cut(
             kept[x] = tones[x]
             if 0 < owners[x] < len(is_own) and is_own[owners[x]]:
                 own[x] = 255
-    dilate_rows(near, spare, size, np.int64(1))
+    dilate_rows(near, spare, size, 1)
     for place in range(count):
         ink[place] = near[place] = ink[place] & near[place]
 
@@ -88,7 +88,7 @@ def cut(
         dilate_rows(ink, spare, size, int(lack))
         for place in range(count):
             near[place] = ink[place]
-        dilate_rows(near, spare, size, np.int64(1))
+        dilate_rows(near, spare, size, 1)
         share = np.uint8(256 * (lack - int(lack)))
         for place in range(count):
             ink[place] += (near[place] - ink[place]) * share >> 8
@@ -108,7 +108,7 @@ def cut(
 
     narrow, square = space[part:], space[2 * part :]
     _resample(ink, size, size, y0 - row, scale, sums, narrow)
-    _resample(narrow, size, np.int64(SLIDE_SIDE), x0 - column, scale, sums, square)
+    _resample(narrow, size, SLIDE_SIDE, x0 - column, scale, sums, square)
     boldest = np.uint8(1)
     for place in range(SLIDE_SIDE * SLIDE_SIDE):
         boldest = max(boldest, square[place])

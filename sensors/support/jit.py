@@ -6,7 +6,10 @@ from typing import Any
 
 import numba
 
+from sensors.support.compiler import STAND_INS, Compiler, Part
 from sensors.support.kernel_cache import KernelCache
+
+_ALWAYS = {"error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 def kernel(function: Callable[..., Any], **options: bool) -> Any:
@@ -14,9 +17,8 @@ def kernel(function: Callable[..., Any], **options: bool) -> Any:
 
     Kernels never use numba's own thread pools, so threads and forked processes may call them.
     """
-    compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)(
-        function
-    )
+    compiled = numba.njit(nogil=True, pipeline_class=Compiler, **_ALWAYS, **options)(function)
+    STAND_INS[id(compiled)] = _part(function, **options)
     with suppress(RuntimeError, OSError):  # No source or no folder: compile in every process.
         compiled._cache = KernelCache(function)
     return compiled
@@ -29,5 +31,9 @@ def lean_kernel(function: Callable[..., Any]) -> Any:
 
 def inlined(function: Callable[..., Any]) -> Any:
     """Mark a small function that makes no arrays and that only kernels call, inlined."""
-    unwrapped = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    return numba.njit(error_model="numpy", forceinline=True, _nrt=False, **unwrapped)(function)
+    return _part(function, forceinline=True, _nrt=False)
+
+
+def _part(function: Callable[..., Any], **options: bool) -> Any:
+    options |= {"nopython": True, "no_cpython_wrapper": True}
+    return Part(function, targetoptions=_ALWAYS | options, pipeline_class=Compiler)

@@ -19,6 +19,7 @@ import numba
 import platformdirs
 from numba.core.caching import FunctionCache
 from numba.core.compiler import CompileResult
+from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 
 _ROOT = Path(__file__).parents[2]
@@ -78,7 +79,7 @@ class KernelCache(FunctionCache):
         self._cache_path = self._files.writable
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        context.refresh()
+        rtsys.initialize(context)  # Not numba's whole `refresh`, which only compiling needs.
         parts = self._files.load(self._index_key(signature, context.codegen()))
         return parts and CompileResult._rebuild(context, *parts)
 
