@@ -23,6 +23,7 @@ Parts = tuple[str, ...]
 _LITTER = {"__macosx", "__pycache__", "@eadir", "$recycle.bin", "thumbs.db", "desktop.ini"}
 _NOT_FOLDERS = (".npz", ".xlsx", ".xlsm", ".ods", ".numbers", ".pt", ".pth", ".mark1")
 """Formats that happen to be zips."""
+_READ_WHOLE = 2**16
 
 
 class ListedFile(NamedTuple):
@@ -138,8 +139,8 @@ class Listing:
                 elif item.is_dir():
                     waiting += [(item.path, path, above | {place})] * is_deep
                 elif item.is_file():
-                    opener = partial(_open_file, item.path)
-                    self.files.append(ListedFile(path, item.stat().st_size, opener))
+                    size = item.stat().st_size
+                    self.files.append(ListedFile(path, size, partial(_open_file, item.path, size)))
                 else:
                     self.unreadable.append(f"{'/'.join(path)}: a broken link, or not a file")
 
@@ -197,7 +198,8 @@ def reason(error: Exception) -> str:
 
 def listed_file(path: Path) -> ListedFile:
     """A file that was named by itself."""
-    return ListedFile((path.name,), path.stat().st_size, partial(_open_file, path))
+    size = path.stat().st_size
+    return ListedFile((path.name,), size, partial(_open_file, path, size))
 
 
 def _on_disk(name: str) -> tuple[Path, Parts] | None:
@@ -223,8 +225,11 @@ def _in_folder(folder: Path, is_deep: bool) -> list[ListedFile]:
     return sorted(listing.files, key=_parts)
 
 
-def _open_file(path: str | Path) -> IO[bytes]:
-    return open(path, "rb")  # noqa: PTH123 (making a Path takes longer than opening it)
+def _open_file(path: str | Path, size: int) -> IO[bytes]:
+    if size > _READ_WHOLE:
+        return Path(path).open("rb")
+    with io.FileIO(path) as file:  # Decoders seek, and each seek on disk would hand over the GIL.
+        return io.BytesIO(file.read())
 
 
 def _parts(file: ListedFile) -> Parts:

@@ -10,12 +10,13 @@ import numpy as np
 
 from sensors.deck import Deck, Slide
 from sensors.pages.decoding import SUFFIXES
-from sensors.pictures import read_file
+from sensors.pages.morphology import Planes
+from sensors.pictures import begin_reading, finish_reading
 from sensors.readers.listing import READ_ERRORS, ListedFile, Listing, reason
 from sensors.readers.request import Progress, Request
 from sensors.support.errors import InputError
 from sensors.support.limits import MAX_CLASSES, MAX_PICTURE_BYTES
-from sensors.support.prefetch import ahead, batches, default_threads
+from sensors.support.prefetch import ahead, batches, behind, default_threads
 
 _NOTES = {"readme", "license", "licence", "copying", "notes", "icon\r"}
 _WORTH_A_THREAD = 3_000
@@ -41,8 +42,8 @@ def read_files(
     """Each file's slide, or the reason why it has none, in order."""
     are_large = sum(file.size for file in files) >= _WORTH_A_THREAD * len(files)
     threads = min(default_threads(), 4) if are_large else 1
-    parts = batches(len(files), min(len(files) // 64 + 1, 8))
-    read = ahead(lambda part: [*map(_read, files[part])], parts, threads)
+    parts = batches(len(files), min(len(files) // 64 + 1, 8) if are_large else 256)
+    read = behind(finish_reading, ahead(lambda part: [*map(_begin, files[part])], parts, threads))
     for done, slide in enumerate(chain.from_iterable(read), 1):
         if progress:
             progress(done, len(files))
@@ -98,12 +99,12 @@ def deck_of_files(
     )
 
 
-def _read(file: ListedFile) -> Slide | str:
+def _begin(file: ListedFile) -> Planes | Slide | str:
     if file.size > MAX_PICTURE_BYTES:
         return f"the file is larger than {MAX_PICTURE_BYTES // 2**20} MiB"
     try:
         with file.open() as stream:
-            return read_file(stream)
+            return begin_reading(stream)
     except (InputError, *READ_ERRORS) as error:
         return reason(error)
 

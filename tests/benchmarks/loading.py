@@ -17,7 +17,6 @@ from PIL import Image
 
 import mark1
 from sensors import load_deck, read_slide
-from sensors.pictures import read_file
 from tests.sensors import awkward, pages
 
 DIGITS_OF_EACH_KIND = 40
@@ -78,7 +77,7 @@ def measure_kinds(mnist):
         for place in places:
             smooth = Image.fromarray(deck.ink[place]).resize((400, 400), Image.Resampling.BICUBIC)
             figure = smooth.point(lambda value: min(max(6 * (value - 107), 0), 255))
-            slide = read_file(io.BytesIO(kind(figure, rng)))
+            slide = read_slide(io.BytesIO(kind(figure, rng)))
             right += machine.classify(slide).label == deck.classes[deck.targets[place]]
         shares[name] = right / len(places)
         print(f"{name:34}{shares[name]:7.1%}")

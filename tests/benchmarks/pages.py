@@ -19,7 +19,7 @@ from PIL import Image
 
 import mark1
 from sensors import load_deck
-from sensors.pictures import read_file
+from sensors.pictures import read_slide
 from tests.sensors.sheets import KINDS, Writer, mistakes
 
 
@@ -79,7 +79,7 @@ def cells(data, digits):
         row(name, f"{digits.evaluate(load_deck(data / f'{name}.zip')).accuracy:.1%}", "")
     with zipfile.ZipFile(data / "not-digits.zip") as archive:
         names = [name for name in archive.namelist() if "empty" in name and name[-1] != "/"]
-        blank = sum(not read_file(archive.open(name)).ink.any() for name in names)
+        blank = sum(not read_slide(archive.open(name)).ink.any() for name in names)
     row("Empty cells", f"{blank} of {len(names)} blank", "")
 
 

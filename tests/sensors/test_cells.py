@@ -10,7 +10,7 @@ from sensors import InputError, read_slide
 from sensors.figures import pen_digits
 from sensors.pages.page import Page
 from sensors.pages.plain import read_plain
-from sensors.pictures import read_file, read_slides
+from sensors.pictures import read_slides
 from tests.sensors.pages import BIRO, CREAM, DIGITS, drawn, inked, likeness, photographed, saved
 from tests.sensors.sheets import written
 
@@ -53,7 +53,7 @@ def test_the_edge_of_the_box_is_left_out(digit, sides, left):
 def test_a_bold_stroke_along_the_edge_of_a_photograph_is_kept():
     figure = drawn(DIGITS["2"], 0.1, 80)
     cover = np.asarray(figure)[:74, 16:, None] / 255
-    slide = read_file(
+    slide = read_slide(
         io.BytesIO(photographed(inked(cover, BIRO, CREAM), np.random.default_rng(0), 8))
     )
     assert likeness(slide, read_slide(figure), 3) > 0.9
@@ -72,7 +72,7 @@ def test_what_was_cleaned_away_is_kept_for_training():
 def test_tally_marks_are_not_ruling(seed):
     marks = [[(x, 0.25), (x, 0.75)] for x in np.arange(0.25, 0.8, 0.1)]
     page = inked(np.asarray(drawn(marks, 0.015, 200))[..., None] / 255, BIRO, CREAM)
-    slide = read_file(io.BytesIO(photographed(page, np.random.default_rng(seed), 1 + seed)))
+    slide = read_slide(io.BytesIO(photographed(page, np.random.default_rng(seed), 1 + seed)))
     assert (np.diff(slide.ink[24] > 127).sum(), slide.uncleaned) == (12, None)
 
 
@@ -125,5 +125,5 @@ def test_colours_may_come_first():
 @pytest.mark.parametrize("format", ["DIB", "AVIF"])
 def test_rarer_formats(format):
     assert (
-        likeness(read_file(io.BytesIO(saved(written("2"), format))), read_slide(written("2"))) == 1
+        likeness(read_slide(io.BytesIO(saved(written("2"), format))), read_slide(written("2"))) == 1
     )

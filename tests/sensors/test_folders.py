@@ -111,7 +111,7 @@ def test_no_class_vanishes_and_a_test_counts_every_picture(keep):
 def test_a_slide_that_was_cleaned_away_is_kept(keep, monkeypatch):
     inked = read_slide(FIGURE)
     slides = iter([inked, inked, Slide(inked.ink * 0, uncleaned=inked)])
-    monkeypatch.setattr(picture_files, "_read", lambda _: next(slides))
+    monkeypatch.setattr(picture_files, "_begin", lambda _: next(slides))
     assert list(load_deck(keep(pictures("a/1.png a/2.png a/3.png"))).uncleaned) == [2]
 
 

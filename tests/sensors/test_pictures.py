@@ -14,7 +14,6 @@ from PIL import Image, ImageOps
 
 from sensors import InputError, read_slide
 from sensors.deck import SLIDE_SIDE
-from sensors.pictures import read_file
 from tests.sensors.pages import DIGITS, drawn, likeness, saved
 
 FIGURE = drawn(DIGITS["2"], side=120)
@@ -71,12 +70,12 @@ def test_exif_orientation_is_obeyed(format, orientation):
     stored.info["exif"] = exif.tobytes()
     stored = ImageOps.exif_transpose(stored)
     exif[0x0112] = orientation
-    assert_is_the_figure(read_file(io.BytesIO(saved(stored, format, exif=exif))))
+    assert_is_the_figure(read_slide(io.BytesIO(saved(stored, format, exif=exif))))
 
 
 @pytest.mark.parametrize("format", ["JPEG", "PNG"])
 def test_damaged_exif_is_ignored(format):
-    assert_is_the_figure(read_file(io.BytesIO(saved(PAGE, format, exif=b"Exif\0\0rubbish"))))
+    assert_is_the_figure(read_slide(io.BytesIO(saved(PAGE, format, exif=b"Exif\0\0rubbish"))))
 
 
 @pytest.mark.parametrize(
@@ -196,5 +195,5 @@ def test_any_picture_gives_a_slide(blocks, down, across):
 def test_all_of_pngsuite_loads(data):
     with zipfile.ZipFile(data / "pngsuite.zip") as suite:
         names = [name for name in suite.namelist() if name.endswith(".png")]
-        slides = [read_file(io.BytesIO(suite.read(name))) for name in names]
+        slides = [read_slide(io.BytesIO(suite.read(name))) for name in names]
     assert len(slides) == 161

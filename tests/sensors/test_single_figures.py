@@ -11,7 +11,6 @@ from scipy import ndimage
 from sensors import Slide, read_slide
 from sensors.pages import morphology
 from sensors.pages.marks import find_marks
-from sensors.pictures import read_file
 from tests.sensors import awkward, pages
 from tests.sensors.awkward import KINDS
 from tests.sensors.pages import DIGITS, arc, drawn, inked, likeness, saved
@@ -20,7 +19,7 @@ PLANES = arrays(np.uint8, array_shapes(min_dims=2, max_dims=2, max_side=15))
 
 
 def read(contents):
-    return read_file(io.BytesIO(contents))
+    return read_slide(io.BytesIO(contents))
 
 
 def plainly_cut(figure):
