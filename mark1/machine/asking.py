@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import lru_cache
 from typing import Protocol
 
 import numpy as np
@@ -119,12 +118,7 @@ def _withhold(answers: Answers, deck: Deck, cabinets: Cabinets, experience: Expe
 def glance_of(machine: Examinee, deck: Deck) -> Jitter:
     """The jitter of further looks at a deck's slides."""
     jitter = machine.camera.jitter(machine.cabinets.settings)
-    return NO_JITTER if deck.are_retinas else _weakened(jitter)
-
-
-@lru_cache(16)
-def _weakened(jitter: Jitter) -> Jitter:
-    return jitter.times(_GLANCE)
+    return NO_JITTER if deck.are_retinas else jitter.times(_GLANCE)
 
 
 def activity(machine: Examinee, deck: Deck) -> NDArray[np.bool_]:

@@ -75,7 +75,7 @@ class AssociationUnits:
         )
         self.failed = self._worn_out
         self._wired_for: NDArray | None = None
-        self._by_cell: tuple[NDArray, NDArray] | None = None
+        self._by_cell: tuple[NDArray, NDArray, NDArray] | None = None
         self._sources = np.empty((0, 0), np.uint16)
 
     def set_broken(self, unit: int | NDArray, broken: bool = True) -> None:
@@ -103,13 +103,8 @@ class AssociationUnits:
         if len(units := np.flatnonzero(own != COMMON)):
             self.set_threshold(units, own[units])
 
-    def room(self, slides: int) -> NDArray[np.unsignedinteger]:
-        """Memory enough for the activity of so many slides. Only the part used is ever touched."""
-        units = len(self.broken)
-        return np.empty(slides * (units + RUN) + 64, np.uint16 if units < 2**16 else np.uint32)
-
     def fire(self, retinas: NDArray[np.uint64], room: NDArray | None = None) -> Activity:
-        """Find the active units for packed retinas, listing them in `room` if that is given."""
+        """Find the active units for packed retinas, and list them in `room` if that is enough."""
         if getattr(retinas, "dtype", None) != np.uint64 or retinas.shape[1:] != (_RETINA_WORDS,):
             raise InputError("fire takes packed retinas; for booleans, use Machine.activity")
         wires = self.plugboard.connected
@@ -117,13 +112,14 @@ class AssociationUnits:
             self._needed = int(self.thresholds.max()) + self._settings.inhibitory
             self._sources, self._wired_for = self._rows_read(wires), wires
             self._lone_slides, self._by_cell = 0, None
-        count = len(retinas)
-        room = self.room(count) if room is None else room
+        count, units = len(retinas), len(wires)
+        if room is None or len(room) < count * (units + RUN) + 64:  # Little of it is ever touched.
+            room = np.empty(count * (units + RUN) + 64, np.uint16 if units < 2**16 else np.uint32)
         activity = Activity(room, np.zeros(count, np.int64), np.empty(count, np.int64))
         self._lone_slides += count == 1
         if count == 1 and self._lone_slides == WORTH_A_TABLE:
             self._by_cell = _by_cell(self._sources // _WORDS)
-        listing = self._needed, len(wires), _set_bits()
+        listing = self._needed, units, _set_bits()
         if count == 1 and self._by_cell:
             activity.counts[0] = _fire_alone(retinas[0], *self._by_cell, *listing, room)
         else:
@@ -149,8 +145,8 @@ class AssociationUnits:
         return rows * np.uint16(_WORDS)
 
 
-def _by_cell(rows: NDArray[np.uint16]) -> tuple[NDArray[np.uint16], NDArray[np.uint64]] | None:
-    """For each 256 units: the cells that they watch, and for each, who counts it dark and who lit.
+def _by_cell(rows: NDArray[np.uint16]) -> tuple[NDArray, NDArray, NDArray] | None:
+    """For each 256 units: how many cells they watch, which, and who counts each dark and who lit.
 
     A bit can count only once, so there is no such table if a unit reads any row twice.
     """
@@ -159,13 +155,15 @@ def _by_cell(rows: NDArray[np.uint16]) -> tuple[NDArray[np.uint16], NDArray[np.u
     blocks = units // TILE
     is_watched = np.zeros((-(-len(rows) // TILE), _DARK), bool)
     is_watched[blocks, cells] = True
-    width = -(-is_watched.sum(axis=1).max() // 2) * 2
+    widths = -(-is_watched.sum(axis=1) // 2) * 2
+    width = widths.max()
     bits = np.zeros((len(is_watched), width, 2, TILE), bool)
     bits[blocks, is_watched.cumsum(axis=1)[blocks, cells] - 1, 1 - is_dark, units % TILE] = True
     if np.count_nonzero(bits) < len(units) or not width:
         return None
     watched = np.argsort(~is_watched, axis=1, kind="stable")[:, :width].astype(np.uint16)
-    return watched, np.packbits(bits, bitorder="little").view(np.uint64).reshape(len(bits), -1)
+    masks = np.packbits(bits, bitorder="little").view(np.uint64).reshape(len(bits), -1)
+    return widths, watched, masks
 
 
 @cache
@@ -195,19 +193,19 @@ def _fire(
     squares = len(sources) // 64
     cells = np.empty(2 * _DARK * _WORDS, np.uint64)
     fired = np.empty(squares * _STRIDE, np.uint64)
-    start = np.int64(0)  # Not a literal, for which what takes it would be compiled once more.
+    start = 0
     for first in range(0, len(retinas), TILE):
         slides = min(TILE, len(retinas) - first)
         for word in range(_RETINA_WORDS):
             for slide in range(TILE):
                 cells[word * _SQUARE + slide] = retinas[first + min(slide, slides - 1), word]
-            _transpose(cells, word * _SQUARE, np.int64(64))
+            _transpose(cells, word * _SQUARE, 64)
         for word in range(_DARK * _WORDS):
             cells[_DARK * _WORDS + word] = ~cells[word]
 
         for square in range(squares):
             for row in range(64):
-                firing = _reaches(cells, sources, square * 64 + row, needed)
+                firing = _reaches(cells, sources[np.uint64(square * 64 + row)], needed)
                 store(fired, square * _STRIDE + row * _WORDS, firing)
             _transpose(fired, square * _STRIDE, (slides - 1) // _WORDS + 1)
 
@@ -220,6 +218,7 @@ def _fire(
 @kernel
 def _fire_alone(
     retina: NDArray,
+    widths: NDArray,
     watched: NDArray,
     masks: NDArray,
     needed: int,
@@ -228,19 +227,19 @@ def _fire_alone(
     units: NDArray,
 ) -> int:
     """List one slide's active units, from the tables of `_by_cell`, and return how many."""
-    chosen = np.empty((1, watched.shape[1]), np.uint16)
-    fired, zero = np.empty(len(watched) * _WORDS, np.uint64), np.int64(0)
+    chosen, sides = np.empty(watched.shape[1], np.uint16), np.empty(_DARK, np.uint16)
+    fired = np.empty(len(watched) * _WORDS, np.uint64)
+    for cell in range(_DARK):
+        sides[cell] = (np.int64(retina[cell >> 6]) >> (cell & 63) & 1) * _WORDS
     for block in range(len(watched)):
-        for place in range(watched.shape[1]):
-            cell = np.uint64(watched[block, place])
-            lit = retina[cell >> np.uint64(6)] >> (cell & np.uint64(63)) & np.uint64(1)
-            chosen[0, place] = (2 * place + np.int64(lit)) * _WORDS
-        store(fired, block * _WORDS, _reaches(masks[block], chosen, zero, needed))
-    return _list_bits(fired, 1, len(fired), set_bits, units, zero, padding)
+        for place in range(widths[block]):
+            chosen[place] = 2 * _WORDS * place + sides[watched[block, place]]
+        store(fired, block * _WORDS, _reaches(masks[block], chosen[: widths[block]], needed))
+    return _list_bits(fired, 1, len(fired), set_bits, units, 0, padding)
 
 
 @inlined
-def _reaches(cells: NDArray, sources: NDArray, unit: int, needed: int) -> NDArray:
+def _reaches(cells: NDArray, rows: NDArray, needed: int) -> NDArray:
     """For each of 256 bits, whether at least `needed` (1 to 64) of the listed rows have it set.
 
     A counter starts `needed` short of overflowing; its last carry is the answer.
@@ -248,9 +247,9 @@ def _reaches(cells: NDArray, sources: NDArray, unit: int, needed: int) -> NDArra
     fired = like(load(cells, 0, _WORDS), 0)
     ones, twos, fours = _digits(fired, -needed)
     eights, sixteens, thirty_twos = _digits(fired, -needed >> 3)
-    for pair in range(sources.shape[1] // 2):
-        one = load(cells, sources[np.uint64(unit), np.uint64(2 * pair)], _WORDS)
-        other = load(cells, sources[np.uint64(unit), np.uint64(2 * pair + 1)], _WORDS)
+    for pair in range(len(rows) // 2):
+        one = load(cells, rows[np.uint64(2 * pair)], _WORDS)
+        other = load(cells, rows[np.uint64(2 * pair + 1)], _WORDS)
         ones, carry = ones ^ (one ^ other), (one & other) | (ones & (one ^ other))
         twos, carry = twos ^ carry, twos & carry
         fours, carry = fours ^ carry, fours & carry

@@ -10,6 +10,7 @@ from sensors.camera.framing import (
     NO_FRAMING,
     NO_JITTER,
     PLAIN_FRAMING,
+    USUAL_JITTER,
     Framing,
     Jitter,
 )
@@ -71,4 +72,4 @@ class CameraSetup(Struct, frozen=True, forbid_unknown_fields=True):
             return settings.jitter
         if settings.jitter == "auto":
             return self.chosen_jitter or NO_JITTER
-        return Jitter().times(0 if settings.jitter == "off" else settings.jitter)
+        return USUAL_JITTER.times(0 if settings.jitter == "off" else settings.jitter)

@@ -48,7 +48,8 @@ class Experience:
         some = some.resized(min(some.ink.shape[1], SLIDE_SIDE))
         some = Deck.of(some.ink, some.boxes, some.labels, are_retinas=some.are_retinas)
         both = some if self.kept is None else self.kept + some
-        both = both.take([*{(s.label, s.ink.tobytes()): at for at, s in enumerate(both)}.values()])
+        slides = zip(both.labels, map(np.ndarray.tobytes, both.ink), strict=True)
+        both = both.take([*{slide: at for at, slide in enumerate(slides)}.values()])
         return both.take(both.sample(min(keep, MOST_KEPT // len(both.classes))))
 
 

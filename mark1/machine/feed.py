@@ -12,7 +12,7 @@ from sensors.camera.projector import Projector
 from sensors.support.prefetch import ahead, batches
 from sensors.support.random_streams import stream
 
-_BATCH = 8192
+_BATCH = 16_384
 _BATCH_WORK = 2**24
 """Slides × A-units in a batch: enough to hide Python's overhead, few enough to stay in cache."""
 _MOST_KEPT = 2**28
@@ -98,7 +98,7 @@ class Feed:
         try:
             room = self._rooms.pop()
         except IndexError:
-            room = self._association.room(max(self.batch, len(retinas)))
+            room = None
         return self._association.fire(retinas, room)
 
     def recycle(self, activity: Activity) -> None:

@@ -10,6 +10,7 @@ from mark1.machine.settings import Settings
 from sensors.support.errors import InputError
 from sensors.support.jit import inlined, lean_kernel
 from sensors.support.random_streams import bells, draw, some_of, stream
+from sensors.support.vectors import above, clipped, like, load, store
 
 LANES = 16
 """The rack's rows are padded to a multiple of this many R-units."""
@@ -200,6 +201,21 @@ def turn(rack: Rack, unit: int, r_unit: int, amount: int, key: int) -> None:
         rack.slack[place] = min(max(driven, 0), rack.backlash)
         amount = driven - rack.slack[place]
     rack.positions[place] = min(max(rack.positions[place] + amount, -rack.stop), rack.stop)
+
+
+@inlined
+def turn_together(rack: Rack, units: NDArray, directions: NDArray, step: int) -> None:
+    """Run these A-units' motors, which have no wear, a step in each R-unit's direction."""
+    width, row = rack.positions.shape[1], load(rack.positions, 0, LANES)
+    zero, low, high = like(row, 0), like(row, -rack.stop), like(row, rack.stop)
+    for lane in range(0, width, LANES):
+        amounts = like(row, load(directions, lane, LANES)) * like(row, step)
+        if above(amounts, zero) | above(zero, amounts):
+            for at in range(len(units)):
+                place = np.int64(units[at]) * width + lane
+                own = amounts * load(rack.fitted, place, LANES) if len(rack.fitted) else amounts
+                moved = load(rack.positions, place, LANES) + own
+                store(rack.positions, place, clipped(moved, low, high))
 
 
 @inlined

@@ -9,12 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mark1.machine.association import Activity
-from mark1.machine.potentiometers import Rack, let_decay, turn
+from mark1.machine.potentiometers import Rack, let_decay, turn, turn_together
 from mark1.machine.response import (
     NO_ANSWER,
     Panel,
     Responses,
     decide,
+    fill,
+    is_alone_above,
     lead,
     read,
     spelled,
@@ -136,14 +138,19 @@ def _reinforce(
     right = reinforced = answer = runner_up = 0
     margin = least = 0.0
     wanted = False
+    only_errors = rule.mode == ERROR_CORRECTING and not (panel.code or panel.mean or rack.decay)
     for slide in range(len(targets)):
-        now = tick + slide
+        now, target = tick + slide, targets[slide]
         if wanted:
-            directions[:] = 0
+            fill(directions, 0)
+            wanted = False
         key = draw(rule.wiper_key, now)
         read(panel, rack.positions, rack.fitted, activity, slide, key, sums, counts)
+        may_pass = only_errors and target < panel.classes and slide < len(targets) - 1
+        if may_pass and _is_clear(rule, panel, emphasis.handicaps, sums, counts, target):
+            right += 1
+            continue
         answer, runner_up, margin, least = decide(panel, sums, counts)
-        target = targets[slide]
         # A scribble is answered rightly enough if no class leads by the margin.
         right += answer == target if target < panel.classes else least < rule.margin
         if rule.mode == SPONTANEOUS:
@@ -165,14 +172,30 @@ def _reinforce(
             reinforced += 1
             spare = rule.step - rule.final_step
             step = rule.final_step + (spare * (remaining - slide) + total // 2) // total
-            for r_unit in range(panel.r_units):
-                if directions[r_unit] or rule.system == BETA:
-                    key = draw(draw(rule.motor_key, now), r_unit)
-                    way, active = directions[r_unit], counts[r_unit]
-                    _run_motors(rule.system, rack, activity, slide, r_unit, way, step, active, key)
+            start = activity.starts[slide]
+            units = activity.units[start : start + activity.counts[slide]]
+            if rule.system == ALPHA and not len(rack.paces):
+                turn_together(rack, units, directions, step)
+            else:
+                for r_unit in range(panel.r_units):
+                    if directions[r_unit] or rule.system == BETA:
+                        key = draw(draw(rule.motor_key, now), r_unit)
+                        way, active = directions[r_unit], counts[r_unit]
+                        _run_motors(rule.system, rack, units, r_unit, way, step, active, key)
         if rack.decay:
             let_decay(rack, panel.r_units, draw(rule.decay_key, now))
     return right, reinforced, (answer, runner_up, margin, least)
+
+
+@inlined
+def _is_clear(
+    rule: Rule, panel: Panel, handicaps: NDArray, sums: NDArray, counts: NDArray, target: int
+) -> bool:
+    """Whether the target leads so far that its rivals need not be ranked, as it mostly does."""
+    place = np.uint64(target)
+    spare = rule.margin + (handicaps[place] if len(handicaps) else 0)
+    level = sums[place] - panel.dead_zone - int(spare * counts[place]) - 2
+    return is_alone_above(panel, sums, level)
 
 
 @inlined
@@ -237,29 +260,19 @@ def _direct_largest(
             return False
         directions[rival] = -1 if rule.bivalent else 0
     elif rule.bivalent:
-        directions[:] = -1
+        fill(directions, -1)
     directions[target] = 1
     return True
 
 
 @inlined
 def _run_motors(
-    system: int,
-    rack: Rack,
-    activity: Activity,
-    slide: int,
-    r_unit: int,
-    way: int,
-    step: int,
-    active: int,
-    key: int,
+    system: int, rack: Rack, units: NDArray, r_unit: int, way: int, step: int, active: int, key: int
 ) -> None:
-    """Reinforce one source set, of which `active` units are active, as Table 1 of 1958 says."""
-    start = activity.starts[slide]
-    stop = start + activity.counts[slide]
+    """Reinforce one source set, which has `active` of these units, as Table 1 of 1958 says."""
     if system == ALPHA:
-        for place in range(start, stop):
-            unit = activity.units[np.uint64(place)]
+        for place in range(len(units)):
+            unit = np.int64(units[place])
             if not len(rack.fitted) or rack.fitted[unit, r_unit]:
                 turn(rack, unit, r_unit, way * step, key)
         return
@@ -274,11 +287,11 @@ def _run_motors(
     if not sharers:
         return
     each, left_over = divmod(pool, sharers)
-    owed = draw(key, -1) % sharers
+    owed, place = draw(key, -1) % sharers, 0
     for unit in members:
-        while start < stop and activity.units[start] < unit:
-            start += 1
-        on = start < stop and activity.units[start] == unit
+        while place < len(units) and units[place] < unit:
+            place += 1
+        on = place < len(units) and units[place] == unit
         amount = way * step if system == GAMMA else 0
         if (on or not way) if system == BETA else not on:
             owed += left_over

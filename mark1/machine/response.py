@@ -12,7 +12,7 @@ from mark1.machine.settings import Settings
 from sensors.support.errors import InputError
 from sensors.support.jit import inlined, lean_kernel
 from sensors.support.random_streams import bell, draw
-from sensors.support.vectors import like, load, prefetch, store
+from sensors.support.vectors import above, count_ones, like, load, prefetch, store
 
 MAX_CODE_UNITS = 8
 NO_ANSWER = -1
@@ -211,7 +211,7 @@ def read(
     if len(fitted):
         _add_rows(fitted, activity, slide, counts)
     else:
-        _fill(counts, activity.counts[slide])
+        fill(counts, activity.counts[slide])
     if panel.wiper_noise:
         for r_unit in range(panel.r_units):
             noise = panel.wiper_noise * np.sqrt(counts[r_unit]) * bell(key, r_unit)
@@ -231,7 +231,7 @@ def _add_rows(table: NDArray, activity: Activity, slide: int, sums: NDArray) -> 
             total = total + like(total, _add_run(table, units, first, LANES, 0))
         store(sums, 0, total)
         return
-    _fill(sums, 0)
+    fill(sums, 0)
     for first in range(start, stop, RUN):
         prefetch(units, first + coming)
         for lane in range(0, width, LANES):
@@ -250,7 +250,8 @@ def _add_run(table: NDArray, units: NDArray, first: int, width: int, lane: int) 
 
 
 @inlined
-def _fill(row: NDArray, value: int) -> None:
+def fill(row: NDArray, value: int) -> None:
+    """Give every R-unit's place, and the padding, one value."""
     for lane in range(0, len(row), LANES):
         store(row, lane, like(load(row, 0, LANES), value))
 
@@ -276,6 +277,16 @@ def strongest(panel: Panel, sums: NDArray, counts: NDArray, among: int) -> tuple
         ranked = signal(panel, sums, counts, r_unit) * _FINE - r_unit  # Its number rides along.
         first, second = max(first, ranked), max(second, min(first, ranked))
     return -first % _FINE, -second % _FINE
+
+
+@inlined
+def is_alone_above(panel: Panel, sums: NDArray, level: int) -> bool:
+    """Whether just one R-unit's sum is above `level`."""
+    count, levels = 0, like(load(sums, 0, LANES), max(level, -(2**31)))
+    for lane in range(0, panel.r_units, LANES):
+        in_use = (1 << min(panel.r_units - lane, LANES)) - 1
+        count += count_ones(above(load(sums, lane, LANES), levels) & in_use)
+    return count == 1
 
 
 @inlined

@@ -1,6 +1,7 @@
 """The camera's settings: how it frames a slide, and how it jitters one during training."""
 
 import math
+from functools import lru_cache
 from typing import Annotated
 
 from msgspec import Meta, Struct, structs
@@ -63,6 +64,7 @@ class Jitter(Struct, frozen=True, forbid_unknown_fields=True):
     bend: Annotated[float, Meta(ge=0, le=5)] = 0.8
     mirror: bool = False
 
+    @lru_cache(64)  # noqa: B019 (a jitter is only seven numbers)
     def times(self, strength: float) -> "Jitter":
         """This jitter made weaker or stronger. Any angle stays any angle, unless strength is 0."""
         turn, stretch, shear, shift, weight, bend = (
@@ -90,4 +92,5 @@ FULL_FRAMING = Framing()
 PLAIN_FRAMING = Framing(upright=False, aspect=0.0)
 """Only what an operator could do in placing a card: centre it, and bring it and its pen to size."""
 NO_FRAMING = Framing(centre=False, scale=False, upright=False, aspect=0.0, stroke=False)
-NO_JITTER = Jitter().times(0)
+USUAL_JITTER = Jitter()
+NO_JITTER = USUAL_JITTER.times(0)

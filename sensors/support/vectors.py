@@ -1,7 +1,7 @@
 """Short integer vectors for numba kernels, in portable LLVM IR.
 
 LLVM turns them into whatever the processor has: AVX-512, AVX2, SSE or NEON. They support
-`+ & | ^ << >>` with each other. Indices are flat and unchecked, and arrays must be contiguous.
+`+ * & | ^ << >>` with each other. Indices are flat and unchecked, and arrays must be contiguous.
 """
 
 import operator
@@ -84,6 +84,17 @@ def above(_: Any, left: Any, right: Any) -> Any:
 
 
 @intrinsic
+def clipped(_: Any, vector: Any, low: Any, high: Any) -> Any:
+    """`vector`, with each lane brought between those of `low` and `high`."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        raised = builder.select(builder.icmp_signed("<", args[0], args[1]), args[1], args[0])
+        return builder.select(builder.icmp_signed(">", raised, args[2]), args[2], raised)
+
+    return vector(vector, low, high), build
+
+
+@intrinsic
 def count_ones(_: Any, word: Any) -> Any:
     """How many bits of a 64-bit word are set."""
     return types.int64(types.uint64), lambda _, builder, __, args: builder.ctpop(args[0])
@@ -120,6 +131,7 @@ def _teach(operation: Callable[..., Any], instruction: str) -> None:
 
 
 _teach(operator.add, "add")
+_teach(operator.mul, "mul")
 _teach(operator.and_, "and_")
 _teach(operator.or_, "or_")
 _teach(operator.xor, "xor")

@@ -33,8 +33,7 @@ def main(source):
     deck = load_deck(source).take(slice(10_000))
     machine, fields, slides = trained("modern", deck), distance_fields(deck), np.arange(SLIDES)
     packed = machine.photocells.sense(expose(fields, slides, machine.framing))
-    room, rack = machine.association.room(SLIDES), machine.potentiometers.rack
-    activity = machine.association.fire(packed, room)
+    activity, rack = machine.association.fire(packed), machine.potentiometers.rack
     units, active = machine.settings.units, activity.counts.mean()
     always = Rule.of(machine.settings.changed(margin=2047), 0)
     arguments = machine.response.panel, rack, activity, deck.targets[:SLIDES], EVEN, 0, 1, 10**6
@@ -45,7 +44,7 @@ def main(source):
             "two loads and 70 vector operations for each cell",
         ),
         "A-layer": (
-            lambda: machine.association.fire(packed, room),
+            lambda: machine.association.fire(packed, activity.units),
             units * (3 * 10 + 18) / 256 / 4 + units / 16,
             "counting, transposing, and a store for each 16 units",
         ),
