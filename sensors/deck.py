@@ -21,6 +21,7 @@ SLIDE_SIDE = 48
 """Pixels along one side of a slide cut from a picture."""
 WHOLE_PAGE = (0.0, 0.0, 1.0)
 UNLABELLED = -1
+_NUMBER = re.compile(r"\d+")
 
 Places = Sequence[int] | NDArray[Any] | slice
 
@@ -286,7 +287,7 @@ def class_name(label: Any) -> str:
 
 def natural_order(name: str) -> tuple[str, str]:
     """A sorting key that puts "2" before "10"."""
-    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), name), name
+    return _NUMBER.sub(lambda digits: digits[0].zfill(20), name), name
 
 
 def _resized(ink: NDArray[np.uint8], side: int) -> NDArray[np.uint8]:

@@ -9,7 +9,14 @@ from dataclasses import replace
 from sensors.deck import Deck, natural_order
 from sensors.readers import idx
 from sensors.readers.kinds import read_listing
-from sensors.readers.listing import Listing, is_source, listed_file, named_in_errors, open_source
+from sensors.readers.listing import (
+    ListedFile,
+    Listing,
+    is_source,
+    listed_file,
+    named_in_errors,
+    open_source,
+)
 from sensors.readers.mnist import fetch_mnist
 from sensors.readers.picture_files import is_picture
 from sensors.readers.request import Grid, LabelColumn, Progress, Request
@@ -68,14 +75,18 @@ def open_pictures(source: str | os.PathLike[str]) -> Iterator[Listing]:
     with ExitStack() as stack:
         with named_in_errors(f"cannot read {name}"):
             listing = stack.enter_context(open_source(name))
-            pictures = [file for file in listing.files if is_picture(file) or listing.is_one_file]
+            pictures, others = [], []
+            for file in listing.files:
+                if is_picture(file) or listing.is_one_file:
+                    pictures.append(ListedFile(file.parts, file.size, file.open, listing.root))
+                else:
+                    others.append(f"{file.name}: not a picture")
             if not pictures:
                 raise InputError("it holds no pictures")
         pictures.sort(key=lambda file: [*map(natural_order, file.parts)])
-        others = [f"{file.name}: not a picture" for file in {*listing.files} - {*pictures}]
         yield replace(
             listing,
-            files=[file._replace(root=listing.root) for file in pictures],
+            files=pictures,
             skipped=sorted(listing.root + note for note in listing.skipped + others),
             unreadable=[listing.root + note for note in listing.unreadable],
         )

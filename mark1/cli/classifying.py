@@ -102,7 +102,8 @@ def classify(
                 record = answer._asdict() | ({"retina": retina} if retina else {})
                 sys.stdout.write(("[" if len(answers) == 1 else ",\n ") + json.dumps(record))
             elif prints and seen:
-                print(printable(f"{answer.file}: {_verdict(answer)}"), *retina, sep="\n")
+                lines = printable(f"{answer.file}: {_verdict(answer)}"), *retina, ""
+                sys.stdout.write("\n".join(lines))
             report(len(answers), len(entries))
     if csv:
         write_table(csv, _Answer._fields, answers)

@@ -94,7 +94,7 @@ def check(
     from mark1.checking import check_deck
     from mark1.machine.cabinets import quoted
 
-    explain_compiling()
+    explain_compiling(learning=True)
     if sheet:
         check_writable(sheet, ".png")
     deck = read_deck(data, "train", labels, label_column=label_column, grid=grid, keep_blanks=True)

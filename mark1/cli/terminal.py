@@ -89,7 +89,7 @@ def progress_bar(title: str, wanted: bool = True) -> Iterator[Callable[..., None
         yield report
 
 
-def explain_compiling() -> None:
+def explain_compiling(learning: bool = False) -> None:
     """Shorten a first run's pause and, if a person is watching, say what it is for."""
     from mark1.machine.first_run import share_compiling
 
@@ -97,4 +97,4 @@ def explain_compiling() -> None:
         if sys.stderr.isatty():
             note("Compiling for this computer; later runs will be quicker")
 
-    share_compiling(explain)
+    share_compiling(learning, explain)

@@ -77,7 +77,7 @@ def train(
     from mark1.machine.own_rule import load_rule
     from mark1.machine.saving import losing_work
 
-    explain_compiling()
+    explain_compiling(learning=True)
     options: dict[str, Any] = {"preset": preset, "seed": seed, "units": units, "epochs": epochs}
     options |= {"framing": framing, "jitter": jitter}
     changes = read_toml(settings) if settings else {}

@@ -1,7 +1,7 @@
 """Shortening the first run's wait, for the commands and the window.
 
 numba compiles one kernel at a time. So when it has to begin, a second process takes the kernels
-from the camera on, while this one takes those that find the ink. They meet in the cache.
+that are needed later, while this one takes those that find the ink. They meet in the cache.
 """
 
 import atexit
@@ -16,14 +16,17 @@ import numpy as np
 from numba.core import event
 
 
-def share_compiling(explain: Callable[[], object] = lambda: None) -> None:
-    """Be ready to share the work if anything has to be compiled, and then to call `explain`."""
-    event.register("numba:compile", _Listener(explain))
+def share_compiling(learning: bool, explain: Callable[[], object] = lambda: None) -> None:
+    """Be ready to share the work if anything has to be compiled, and then to call `explain`.
+
+    A caller that is `learning` waits for more kernels, and so takes the camera's too.
+    """
+    event.register("numba:compile", _Listener(learning, explain))
 
 
 class _Listener(event.Listener):
-    def __init__(self, explain: Callable[[], object]) -> None:
-        self._explain, self._begun = explain, False
+    def __init__(self, learning: bool, explain: Callable[[], object]) -> None:
+        self._learning, self._explain, self._begun = learning, explain, False
         self._was_collecting: list[bool] = []
 
     def on_start(self, started: event.Event) -> None:
@@ -33,16 +36,16 @@ class _Listener(event.Listener):
             self._begun = True
             self._explain()
             if started.data["dispatcher"].stats.cache_path:
-                _start_second_process()
+                _start_second_process(["learning"] * self._learning)
 
     def on_end(self, _: event.Event) -> None:
         if self._was_collecting and self._was_collecting.pop():
             gc.enable()
 
 
-def _start_second_process() -> None:
+def _start_second_process(arguments: list[str]) -> None:
     if (os.cpu_count() or 1) > 1:
-        command, unheard = [sys.executable, "-P", "-m", __name__], subprocess.DEVNULL
+        command, unheard = [sys.executable, "-P", "-m", __name__, *arguments], subprocess.DEVNULL
         with suppress(OSError):
             process = subprocess.Popen(command, stdin=unheard, stdout=unheard, stderr=unheard)
             atexit.register(process.wait)
@@ -59,20 +62,21 @@ def use_kernel_for_lone_slides() -> None:
         machine.classify(np.eye(20, dtype=bool))
 
 
-def _use_later_kernels() -> None:
+def _use_later_kernels(learning: bool) -> None:
     from mark1.machine.machine import Machine
     from sensors.camera.distances import DistanceFields
     from sensors.camera.exposure import expose
     from sensors.camera.framing import FULL_FRAMING
 
-    blank = DistanceFields(np.zeros((1, 2, 2), np.uint8), np.zeros((1, 9), np.float32))
-    expose(blank, np.arange(1), FULL_FRAMING)
     machine, retina = Machine.from_preset("modern", "ab", units=64), np.eye(20, dtype=bool)
-    machine.classify(retina)
-    machine.teach(retina, "a")
+    if learning:
+        machine.teach(retina, "a")
+    else:
+        blank = DistanceFields(np.zeros((1, 2, 2), np.uint8), np.zeros((1, 9), np.float32))
+        expose(blank, np.arange(1), FULL_FRAMING)
     use_kernel_for_lone_slides()
 
 
 if __name__ == "__main__":
     gc.disable()
-    _use_later_kernels()
+    _use_later_kernels("learning" in sys.argv)

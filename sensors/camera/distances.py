@@ -43,7 +43,7 @@ def distance_fields(deck: Deck, threads: int = 1) -> DistanceFields:
     def fill(slides: slice) -> None:
         ink = deck.ink[slides]
         ink.flags.writeable = False  # One array type, so one compilation.
-        room = np.zeros((2, ink.shape[1] + 2, ink.shape[1] + 2), np.int32)
+        room = np.zeros((2, (ink.shape[1] + 2) ** 2), np.int16)
         _fill(ink, room, fields.distances[slides], fields.measures[slides])
 
     list(ahead(fill, batches(len(deck), 1024), threads))
@@ -52,42 +52,45 @@ def distance_fields(deck: Deck, threads: int = 1) -> DistanceFields:
 
 @lean_kernel
 def _fill(ink: NDArray, room: NDArray, distances: NDArray, measures: NDArray) -> None:
+    """Each slide is given a border, and its rows are laid end to end, to make the loops long."""
     side, padded, reach = ink.shape[1], room[0], room[1]
-    for y in range(side + 2):
-        for x in range(side + 2):
-            reach[y, x] = 255
     for slide in range(len(ink)):
         for y in range(side):
+            row = padded[(y + 1) * (side + 2) + 1 :]
             for x in range(side):
-                padded[y + 1, x + 1] = ink[slide, y, x]
-        _measure(padded, measures[slide])
-        _seed_edges(padded, reach)
-        _spread(reach)
+                row[x] = ink[slide, y, x]
+        _measure(padded, side + 2, measures[slide])
+        _seed_edges(padded, side + 2, reach)
+        _spread(reach, side + 2)
+        for at in range(len(reach)):
+            signed = np.int16(EDGE - reach[at] if padded[at] > 127 else EDGE + reach[at])
+            reach[at] = min(max(signed, np.int16(0)), np.int16(255))
         for y in range(side):
+            row = reach[(y + 1) * (side + 2) + 1 :]
             for x in range(side):
-                far = reach[y + 1, x + 1]
-                signed = EDGE - far if ink[slide, y, x] > 127 else EDGE + far
-                distances[slide, y, x] = min(max(signed, 0), 255)
+                distances[slide, y, x] = row[x]
 
 
 @inlined
-def _measure(ink: NDArray, measures: NDArray) -> None:
+def _measure(ink: NDArray, width: int, measures: NDArray) -> None:
     """Moments of the ink, and the pen's width as twice the area over the perimeter."""
     area = sum_x = sum_y = sum_xx = sum_xy = sum_yy = perimeter = 0
-    for y in range(len(ink) - 1):
-        row = row_x = 0
-        for x in range(len(ink) - 1):
-            value = ink[y + 1, x + 1]
-            row += value
-            row_x += value * x
-            sum_xx += value * x * x
-            falling, rising = abs(value - ink[y, x]), abs(ink[y + 1, x] - ink[y, x + 1])
-            perimeter += 22 * max(falling, rising) + 10 * min(falling, rising)  # 32 × the slope
+    for y in range(width - 2):
+        line, row, row_x = ink[(y + 1) * width + 1 :], 0, 0
+        for x in range(width - 2):
+            row += line[x]
+            row_x += np.int32(line[x] * np.int32(x))
+            sum_xx += np.int32(line[x] * np.int32(x)) * np.int32(x)
         area += row
         sum_x += row_x
         sum_y += row * y
         sum_xy += row_x * y
         sum_yy += row * y * y
+    right, below, beyond = ink[1:], ink[width:], ink[width + 1 :]
+    for at in range(len(beyond)):
+        falling = abs(np.int16(beyond[at] - ink[at]))
+        rising = abs(np.int16(below[at] - right[at]))
+        perimeter += np.int16(22 * max(falling, rising) + 10 * min(falling, rising))  # 32 × slope
     if area:
         x_mean, y_mean = sum_x / area, sum_y / area
         measures[X], measures[Y] = x_mean, y_mean
@@ -98,36 +101,35 @@ def _measure(ink: NDArray, measures: NDArray) -> None:
 
 
 @inlined
-def _seed_edges(ink: NDArray, reach: NDArray) -> None:
+def _seed_edges(ink: NDArray, width: int, reach: NDArray) -> None:
     """Give pixels beside the half-ink contour their distance from it, judged by their grey."""
-    for y in range(len(ink) - 2):
-        for x in range(len(ink) - 2):
-            value = ink[y + 1, x + 1]
-            up, down, left, right = (
-                ink[y, x + 1],
-                ink[y + 2, x + 1],
-                ink[y + 1, x],
-                ink[y + 1, x + 2],
-            )
-            across = min(up, down, left, right) if value > 127 else max(up, down, left, right)
-            share = np.float32(abs(2 * value - 255)) / np.float32(2 * max(abs(value - across), 1))
-            near = np.int32(share * np.float32(STEPS) + np.float32(0.5))
-            reach[y + 1, x + 1] = near if (value > 127) != (across > 127) else 255
+    left, here, right, below = ink[width - 1 :], ink[width:], ink[width + 1 :], ink[2 * width :]
+    seeds = reach[width:]
+    for at in range(len(below)):
+        value, around = here[at], (ink[at], below[at], left[at], right[at])
+        across = min(*around) if value > 127 else max(*around)
+        slope = np.int16(2 * max(abs(np.int16(value - across)), np.int16(1)))
+        share = np.float32(abs(np.int16(2 * value - 255))) / np.float32(slope)
+        near = np.int32(share * np.float32(STEPS) + np.float32(0.5))
+        seeds[at] = near if (value > 127) != (across > 127) else 255
+    for at in range(width):
+        for border in (at, at * width):
+            reach[border] = reach[len(reach) - 1 - border] = 255
 
 
 @inlined
-def _spread(reach: NDArray) -> None:
+def _spread(reach: NDArray, width: int) -> None:
     """Carry distances outwards from the edges: a chamfer sweep down the rows, then up."""
-    side = len(reach) - 2
+    side = width - 2
     for sweep in range(2):
         for count in range(side):
             y = side - count if sweep else count + 1
-            row, before = reach[y], reach[y + 1 if sweep else y - 1]
+            row, before = reach[y * width :], reach[(y + 1 if sweep else y - 1) * width :]
             for x in range(side):
-                slanting = min(before[x], before[x + 2]) + _DIAGONAL
-                row[x + 1] = min(row[x + 1], before[x + 1] + STEPS, slanting)
-            carried = 255
+                slanting = np.int16(min(before[x], before[x + 2]) + _DIAGONAL)
+                row[x + 1] = min(row[x + 1], np.int16(before[x + 1] + STEPS), slanting)
+            least = 255  # Of each distance less its place, so that a step waits for one operation.
             for step in range(side):
                 at = np.uint32(side - step if sweep else step + 1)
-                carried = min(carried + STEPS, row[at])
-                row[at] = carried
+                least = min(least, row[at] - STEPS * step)
+                row[at] = least + STEPS * step

@@ -16,7 +16,7 @@ from sensors.readers.listing import READ_ERRORS, ListedFile, Listing, reason
 from sensors.readers.request import Progress, Request
 from sensors.support.errors import InputError
 from sensors.support.limits import MAX_CLASSES, MAX_PICTURE_BYTES
-from sensors.support.prefetch import ahead, batches, behind, default_threads
+from sensors.support.prefetch import ahead, batches, default_threads
 
 _NOTES = {"readme", "license", "licence", "copying", "notes", "icon\r"}
 _WORTH_A_THREAD = 3_000
@@ -43,7 +43,7 @@ def read_files(
     are_large = sum(file.size for file in files) >= _WORTH_A_THREAD * len(files)
     threads = min(default_threads(), 4) if are_large else 1
     parts = batches(len(files), min(len(files) // 64 + 1, 8) if are_large else 256)
-    read = behind(finish_reading, ahead(lambda part: [*map(_begin, files[part])], parts, threads))
+    read = ahead(lambda part: finish_reading([*map(_begin, files[part])]), parts, threads)
     for done, slide in enumerate(chain.from_iterable(read), 1):
         if progress:
             progress(done, len(files))

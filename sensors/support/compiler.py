@@ -41,12 +41,12 @@ def _extreme(beats: Callable[[Any, Any], bool]) -> Any:
     return extreme
 
 
-STAND_INS: dict[int, Any] = {
-    id(min): _extreme(operator.lt),
-    id(max): _extreme(operator.gt),
-    id(int): types.int64,
+STAND_INS: dict[Any, Any] = {
+    min: _extreme(operator.lt),
+    max: _extreme(operator.gt),
+    int: types.int64,
 }
-"""What compiled code calls in place of a function, by that function's `id`."""
+"""What compiled code calls in place of a function."""
 
 
 @register_pass(mutates_CFG=False, analysis_only=False)
@@ -59,12 +59,15 @@ class _UseStandIns(FunctionPass):
     def run_pass(self, state: Any) -> bool:
         for block in state.func_ir.blocks.values():
             for assignment in block.find_insts(ir.Assign):
-                if isinstance(name := assignment.value, ir.Global):
-                    name.value = STAND_INS.get(id(name.value), name.value)
+                name = assignment.value
+                if isinstance(name, ir.Global | ir.FreeVar) and callable(name.value):
+                    name.value = STAND_INS.get(name.value, name.value)
         return True
 
 
 class _KernelCode(JITCodeLibrary):
+    """Goes through LLVM's optimiser once, where numba's own goes three times."""
+
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self._codegen._data_layout
 

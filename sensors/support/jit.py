@@ -15,10 +15,11 @@ _ALWAYS = {"error_model": "numpy", "no_cfunc_wrapper": True}
 def kernel(function: Callable[..., Any], **options: bool) -> Any:
     """Compile `function` at its first call, free of the GIL, and cache it on disk if possible.
 
+    Another kernel may call it, and then takes in a copy that Python cannot call.
     Kernels never use numba's own thread pools, so threads and forked processes may call them.
     """
     compiled = numba.njit(nogil=True, pipeline_class=Compiler, **_ALWAYS, **options)(function)
-    STAND_INS[id(compiled)] = _part(function, **options)
+    STAND_INS[compiled] = _part(function, **options)
     with suppress(RuntimeError, OSError):  # No source or no folder: compile in every process.
         compiled._cache = KernelCache(function)
     return compiled

@@ -14,7 +14,7 @@ def command(monkeypatch, capsys, tmp_path):
     """Runs `mark1` in a folder that holds `drawn/`, and gives (status, output, errors)."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(cli, "_collect_garbage_later", lambda: None)
-    monkeypatch.setattr(first_run, "share_compiling", lambda _: None)
+    monkeypatch.setattr(first_run, "share_compiling", lambda *_: None)
     deck = marks().split(6)[0]
     for number, (ink, label) in enumerate(zip(deck.ink, deck.labels, strict=True)):
         (tmp_path / "drawn" / label).mkdir(parents=True, exist_ok=True)

@@ -16,7 +16,7 @@ def warm_up() -> None:
     """
     from mark1.machine.first_run import share_compiling, use_kernel_for_lone_slides
 
-    share_compiling()
+    share_compiling(learning=True)
     bar = np.zeros((64, 64), np.uint8)
     bar[8:56, 8:14] = 255
     drawings = [Drawing("one", bar), Drawing("two", bar | bar[:, ::-1])]
