@@ -145,6 +145,13 @@ class Deck:
             return np.zeros(len(self), bool)
         return self.ink.reshape(len(self), -1).max(axis=1) == 0
 
+    @property
+    def usual_size(self) -> float:
+        """The median, over the slides, of how many slides share that one's class."""
+        sizes = np.sort(np.bincount(self.targets))
+        middle = (len(self) - 1) // 2, len(self) // 2
+        return float(sizes[sizes.cumsum().searchsorted(middle, "right")].mean())
+
     def labelled(self, labels: Iterable[Any]) -> "Deck":
         """The same slides with these labels."""
         given = labels.tolist() if isinstance(labels, np.ndarray) else list(labels)

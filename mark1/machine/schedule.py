@@ -63,7 +63,7 @@ class Schedule:
         given, had = (
             np.bincount(each, minlength=classes) for each in np.split(self.targets, [len(deck)])
         )
-        usual = max(int(np.median(given[self.targets[: len(deck)]])), int(had.max()))
+        usual = max(int(deck.usual_size), int(had.max()))
         rare = (given < _RARE * usual) & (given + had > 0) & (settings.kept_slides > 0)
         self._examples = np.where(rare, np.minimum(given + had, usual), usual)
         self._absent = (given == 0) & (kept is not None)

@@ -45,7 +45,7 @@ def fit_to_deck(machine: Trainee, deck: Deck, still: bool) -> Framing | None:
         return None
     if len(deck) > _SMALL_DECK:
         return None
-    examples = np.median(np.bincount(deck.targets)[deck.targets])
+    examples = deck.usual_size
     units = min(settings.most_units, _SMALL_RACK // len(cabinets.classes))
     if units > settings.units and _is_as_made(cabinets):
         wiring = _SIMPLE if examples < _FEW_EXAMPLES else _CHOOSY

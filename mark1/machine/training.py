@@ -28,8 +28,6 @@ M = TypeVar("M", bound=Trainee)
 
 _STRETCH = 2**20
 """Slides planned at once."""
-_WORTH_THREADS = 32, 16_384
-"""Slides in a pass for which threads pay: if they are to be exposed, and if only to be shuffled."""
 
 
 class Pass(NamedTuple):
@@ -165,17 +163,16 @@ class Training(Generic[M]):
         """The A-units' activity for each batch. If no pass differs from another, it is kept."""
         feed, origin = self._feed, self.machine.slides_shown - self.shown
         repeated = self._still and plan[-1].stop - plan[0].start >= 2 * self.length
-        kept = feed.whole_activity(self.machine.threads) if repeated else None
-
-        def prepare(span: slice) -> Activity:
-            return kept.take(self._slides(span)) if kept else feed.fire(self._retinas(span, origin))
-
-        threads = self.machine.threads if self.length >= _WORTH_THREADS[bool(kept)] else 1
-        with closing(ahead(prepare, plan, threads)) as prepared:
-            for activity in prepared:
+        if repeated and (kept := feed.whole_activity(self.machine.threads)):
+            yield from (kept.take(self._slides(span)) for span in plan)
+            return
+        threads = self.machine.threads if self.length >= 32 else 1
+        with closing(
+            ahead(lambda span: feed.fire(self._retinas(span, origin)), plan, threads)
+        ) as fired:
+            for activity in fired:
                 yield activity
-                if not kept:
-                    feed.recycle(activity)
+                feed.recycle(activity)
 
     @property
     def _still(self) -> bool:
@@ -199,7 +196,7 @@ class Training(Generic[M]):
 
     def _lesson(self, span: slice) -> tuple[NDArray[np.int32], int, int, Emphasis]:
         return (
-            self._targets[self._slides(span)],
+            self._targets.take(self._slides(span)),
             self.total - self.shown,
             self.total,
             self._emphasis,

@@ -128,8 +128,8 @@ def _spread(reach: NDArray, width: int) -> None:
             for x in range(side):
                 slanting = np.int16(min(before[x], before[x + 2]) + _DIAGONAL)
                 row[x + 1] = min(row[x + 1], np.int16(before[x + 1] + STEPS), slanting)
-            least = 255  # Of each distance less its place, so that a step waits for one operation.
+            carried = 255
             for step in range(side):
                 at = np.uint32(side - step if sweep else step + 1)
-                least = min(least, row[at] - STEPS * step)
-                row[at] = least + STEPS * step
+                carried = min(carried + STEPS, row[at])
+                row[at] = carried
