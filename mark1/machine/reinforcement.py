@@ -14,11 +14,12 @@ from mark1.machine.response import (
     NO_ANSWER,
     Panel,
     Responses,
+    add_rows,
     decide,
     fill,
+    finish_sums,
     is_alone_above,
     lead,
-    read,
     spelled,
     strongest,
 )
@@ -138,18 +139,18 @@ def _reinforce(
     right = reinforced = answer = runner_up = 0
     margin = least = 0.0
     wanted = False
-    only_errors = rule.mode == ERROR_CORRECTING and not (panel.code or panel.mean or rack.decay)
-    for slide in range(len(targets)):
+    may_pass = rule.mode == ERROR_CORRECTING and not (
+        panel.code or len(rack.fitted) or panel.wiper_noise or rack.decay
+    )
+    first = 0
+    while first < len(targets):
+        last = len(targets) - 1 if may_pass else first
+        slide = _first_in_doubt(rule, panel, rack, activity, targets, emphasis, first, last, sums)
         now, target = tick + slide, targets[slide]
+        right, first = right + slide - first, slide + 1
         if wanted:
             fill(directions, 0)
-            wanted = False
-        key = draw(rule.wiper_key, now)
-        read(panel, rack.positions, rack.fitted, activity, slide, key, sums, counts)
-        may_pass = only_errors and target < panel.classes and slide < len(targets) - 1
-        if may_pass and _is_clear(rule, panel, emphasis.handicaps, sums, counts, target):
-            right += 1
-            continue
+        finish_sums(panel, rack.fitted, activity, slide, draw(rule.wiper_key, now), sums, counts)
         answer, runner_up, margin, least = decide(panel, sums, counts)
         # A scribble is answered rightly enough if no class leads by the margin.
         right += answer == target if target < panel.classes else least < rule.margin
@@ -188,14 +189,32 @@ def _reinforce(
 
 
 @inlined
-def _is_clear(
-    rule: Rule, panel: Panel, handicaps: NDArray, sums: NDArray, counts: NDArray, target: int
-) -> bool:
-    """Whether the target leads so far that its rivals need not be ranked, as it mostly does."""
-    place = np.uint64(target)
-    spare = rule.margin + (handicaps[place] if len(handicaps) else 0)
-    level = sums[place] - panel.dead_zone - int(spare * counts[place]) - 2
-    return is_alone_above(panel, sums, level)
+def _first_in_doubt(
+    rule: Rule,
+    panel: Panel,
+    rack: Rack,
+    activity: Activity,
+    targets: NDArray,
+    emphasis: Emphasis,
+    first: int,
+    last: int,
+    sums: NDArray,
+) -> int:
+    """Pass over slides whose class leads so far that its rivals need no ranking, as most do.
+
+    Stop at `last` in any case. Return the slide reached, with its `sums` filled in.
+    """
+    slide = first
+    while True:
+        add_rows(rack.positions, activity, slide, sums)
+        target = np.uint64(targets[np.uint64(slide)])
+        if slide == last or target >= panel.classes:
+            return slide
+        spare = rule.margin + (emphasis.handicaps[target] if len(emphasis.handicaps) else 0)
+        level = sums[target] - panel.dead_zone - int(spare * activity.counts[np.uint64(slide)]) - 2
+        if not is_alone_above(panel, sums, level):
+            return slide
+        slide += 1
 
 
 @inlined

@@ -171,7 +171,8 @@ def _respond(
         noise, total, count = draw(key, tick + slide), sums[slide], counts[slide]
         for look in range(looks):
             into, counted = (seen[0, look], seen[1, look]) if looks > 1 else (total, count)
-            read(panel, positions, fitted, activity, slide * looks + look, noise, into, counted)
+            add_rows(positions, activity, slide * looks + look, into)
+            finish_sums(panel, fitted, activity, slide * looks + look, noise, into, counted)
         if looks > 1:
             _average(seen[0], r_units, total)
             _average(seen[1], r_units, count)
@@ -196,9 +197,8 @@ def _average(looks: NDArray, r_units: int, mean: NDArray) -> None:
 
 
 @inlined
-def read(
+def finish_sums(
     panel: Panel,
-    positions: NDArray,
     fitted: NDArray,
     activity: Activity,
     slide: int,
@@ -206,10 +206,9 @@ def read(
     sums: NDArray,
     counts: NDArray,
 ) -> None:
-    """Fill in one slide's `sums` and `counts`."""
-    _add_rows(positions, activity, slide, sums)
+    """Fill in one slide's `counts`, and add the wipers' noise to its `sums`."""
     if len(fitted):
-        _add_rows(fitted, activity, slide, counts)
+        add_rows(fitted, activity, slide, counts)
     else:
         fill(counts, activity.counts[slide])
     if panel.wiper_noise:
@@ -219,16 +218,17 @@ def read(
 
 
 @inlined
-def _add_rows(table: NDArray, activity: Activity, slide: int, sums: NDArray) -> None:
+def add_rows(table: NDArray, activity: Activity, slide: int, sums: NDArray) -> None:
     """Add up the listed rows: a run at a time in 16 bits, which cannot overflow, then in 32."""
-    units, start, width = activity.units, activity.starts[slide], table.shape[1]
-    stop = start + activity.counts[slide]
-    coming = activity.starts[min(slide + _FORESIGHT, len(activity.starts) - 1)] - start
+    units, start, width = activity.units, activity.starts[np.uint64(slide)], table.shape[1]
+    stop = start + activity.counts[np.uint64(slide)]
+    coming = activity.starts[np.uint64(min(slide + _FORESIGHT, len(activity.starts) - 1))] - start
     if width == LANES:  # The common case, which the compiler can then keep in registers.
         total = like(load(sums, 0, LANES), 0)
-        for first in range(start, stop, RUN):
-            prefetch(units, first + coming)
-            total = total + like(total, _add_run(table, units, first, LANES, 0))
+        while start < stop:
+            prefetch(units, start + coming)
+            total = total + like(total, _add_run(table, units, start, LANES, 0))
+            start += RUN
         store(sums, 0, total)
         return
     fill(sums, 0)
@@ -282,10 +282,11 @@ def strongest(panel: Panel, sums: NDArray, counts: NDArray, among: int) -> tuple
 @inlined
 def is_alone_above(panel: Panel, sums: NDArray, level: int) -> bool:
     """Whether just one R-unit's sum is above `level`."""
-    count, levels = 0, like(load(sums, 0, LANES), max(level, -(2**31)))
-    for lane in range(0, panel.r_units, LANES):
-        in_use = (1 << min(panel.r_units - lane, LANES)) - 1
-        count += count_ones(above(load(sums, lane, LANES), levels) & in_use)
+    levels, lane = like(load(sums, 0, LANES), max(level, -(2**31))), (panel.r_units - 1) & -LANES
+    count = count_ones(above(load(sums, lane, LANES), levels) & (1 << panel.r_units - lane) - 1)
+    while lane and count < 2:
+        lane -= LANES
+        count += count_ones(above(load(sums, lane, LANES), levels))
     return count == 1
 
 
