@@ -79,8 +79,9 @@ def _measure(ink: NDArray, width: int, measures: NDArray) -> None:
         line, row, row_x = ink[(y + 1) * width + 1 :], 0, 0
         for x in range(width - 2):
             row += line[x]
-            row_x += np.int32(line[x] * np.int32(x))
-            sum_xx += np.int32(line[x] * np.int32(x)) * np.int32(x)
+            moment = int(np.int32(line[x] * np.int32(x)))
+            row_x += moment
+            sum_xx += moment * int(np.int32(x))
         area += row
         sum_x += row_x
         sum_y += row * y
@@ -90,7 +91,8 @@ def _measure(ink: NDArray, width: int, measures: NDArray) -> None:
     for at in range(len(beyond)):
         falling = abs(np.int16(beyond[at] - ink[at]))
         rising = abs(np.int16(below[at] - right[at]))
-        perimeter += np.int16(22 * max(falling, rising) + 10 * min(falling, rising))  # 32 × slope
+        slope = np.int16(22 * max(falling, rising) + 10 * min(falling, rising))  # In 32nds.
+        perimeter += int(slope)
     if area:
         x_mean, y_mean = sum_x / area, sum_y / area
         measures[X], measures[Y] = x_mean, y_mean
