@@ -65,7 +65,7 @@ def ask(machine: Examinee, deck: Deck, progress: Progress | None = None) -> Answ
     def answer(batch: slice) -> tuple[NDArray, ...]:
         retinas, now = feed.in_order(batch, tick), tick + batch.start
         responses = respond(retinas, 1, now)
-        close = np.flatnonzero(np.abs(responses.leads) < clear) if looks > 1 else _NONE
+        close = (abs(responses.leads) < clear).nonzero()[0] if looks > 1 else _NONE
         for piece in batches(len(close), max(feed.batch // looks, 1)):
             places = close[piece]
             further = feed.further_looks(batch.start + places, glance, now, looks - 1)

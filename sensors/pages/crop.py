@@ -20,10 +20,10 @@ CONTRAST = 1.4
 
 def crop(ink: Plane, marks: Marks, figure: Mark) -> Slide:
     """The square round a figure, without the ink of other marks."""
-    is_own = np.zeros(max(figure.numbers) + 1, np.bool_)
-    is_own[list(figure.numbers)] = True
+    is_own = np.zeros(max(figure.numbers) + 2, np.bool_)
+    is_own[[number for number in figure.numbers if number]] = True
     slide, box = np.empty((SLIDE_SIDE, SLIDE_SIDE), np.uint8), np.empty(3)
-    measures = np.array(figure[1:], np.int64)
+    measures = np.array(figure[1:], np.int32)
     cut(ink, marks.numbers, is_own, measures, marks.threshold, *room(figure.extent), slide, box)
     left, top, side = box.tolist()
     return Slide(slide, (left, top, side))
@@ -40,14 +40,17 @@ def cut(
     page: Plane,
     numbers: NDArray[np.int32],
     is_own: NDArray[np.bool_],
-    measures: NDArray[np.int64],
+    measures: NDArray[np.int32],
     threshold: int,
     space: NDArray[np.uint8],
     sums: NDArray[np.float32],
     slide: Plane,
     box: NDArray[np.float64],
 ) -> None:
-    """Fill `slide` and `box` for the marks whose numbers are `is_own`, given their `measures`."""
+    """Fill `slide` and `box` for the marks whose numbers are `is_own`, given their `measures`.
+
+    The last of `is_own` is False, and stands for all higher numbers.
+    """
     height, width = page.shape
     top, left, bottom, right = measures[0], measures[1], measures[2], measures[3]
     pen, peak = measures[4] / (measures[5] * math.pi / 8), measures[6]
@@ -70,8 +73,8 @@ def cut(
         tones, owners, kept, own = page[y, first:], numbers[y, first:], ink[start:], near[start:]
         for x in range(last - first):
             kept[x] = tones[x]
-            if 0 < owners[x] < len(is_own) and is_own[owners[x]]:
-                own[x] = 255
+        for x in range(last - first):
+            own[x] = 255 * is_own[min(np.uint32(owners[x]), np.uint32(len(is_own) - 1))]
     dilate_rows(near, spare, size, 1)
     for place in range(count):
         ink[place] = near[place] = ink[place] & near[place]

@@ -278,7 +278,7 @@ def _plain(planes: Planes) -> Planes:
     opacity = None
     if len(planes) in (2, 4):
         planes, opacity = planes[:-1], planes[-1]
-    if len(planes) == 3 and np.array_equal(planes[2], planes[0]) and np.array_equal(*planes[:2]):
+    if len(planes) == 3 and (planes[1:] == planes[0]).all():
         planes = planes[:1]
     if opacity is not None and opacity.min() < 255 and opacity.any():
         planes = _on_backing(planes, opacity)
@@ -288,7 +288,8 @@ def _plain(planes: Planes) -> Planes:
 
 def _on_backing(planes: Planes, opacity: NDArray[np.uint8]) -> Planes:
     """Lay a see-through picture on white, or on black if all that it shows is light."""
-    shown = planes[:, opacity > opacity.max() // 2].mean(axis=0)
+    is_shown = opacity.ravel() > opacity.max() // 2
+    shown = np.mean([plane.ravel()[is_shown] for plane in planes], axis=0, dtype=np.float32)
     backing = 0 if (shown < 128).mean() < 0.02 and (shown > 200).mean() > 0.3 else 255
     cover = opacity.astype(np.uint16)
     return ((planes * cover + backing * (255 - cover) + 127) // 255).astype(np.uint8)

@@ -1,12 +1,12 @@
 """Evening the light: how much ink is at each pixel, whatever the colours of pen and paper."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sensors.pages import noise
-from sensors.pages.morphology import Plane, Planes, middle, quantile, subtract
+from sensors.pages.morphology import Plane, Planes, middle, packed, quantile, subtract
 from sensors.pages.paper import bare_paper
 from sensors.pages.polarity import (
     COARSE_GRID,
@@ -104,7 +104,7 @@ def on_even_paper(planes: Planes, ink: Plane, counts: NDArray[np.int64]) -> tupl
             r = abs(np.int16(planes[0, y, x] - red))
             g = abs(np.int16(planes[second, y, x] - green))
             b = abs(np.int16(planes[third, y, x] - blue))
-            depth = np.uint8(_strength(np.uint16(max(r, g, b)), np.uint16(min(r, g, b))))
+            depth = _strength(r, g, b)
             ink[y, x], level = depth, max(level, depth)
     patch = max(max(height, width) // PATCHES, SMALLEST_PATCH)
     for top in range(0, height, patch):
@@ -133,9 +133,9 @@ def on_even_paper(planes: Planes, ink: Plane, counts: NDArray[np.int64]) -> tupl
 
 
 @inlined
-def _strength(most: Any, least: Any) -> Any:
+def _strength(red: int, green: int, blue: int) -> np.uint8:
     """Ink, from its depth in its strongest and weakest colours: pencil outweighs a blue ruling."""
-    return np.uint16(2 * most + least) // np.uint16(3)
+    return np.uint8(np.uint16(2 * max(red, green, blue) + min(red, green, blue)) // np.uint16(3))
 
 
 def _against_other_tone(plane: Plane, small: Plane) -> Ink:
@@ -148,16 +148,43 @@ def _against_other_tone(plane: Plane, small: Plane) -> Ink:
 
 def _in_uneven_light(planes: Planes) -> Ink:
     """The share of the light that dark ink takes away at each pixel."""
-    paper, on_sheet = bare_paper(planes)
-    depths = subtract(paper, planes)
-    depth = _strength.py_func(depths.max(axis=0).astype(np.uint16), depths.min(axis=0))
+    paper, on_sheet, cell = bare_paper(planes)
+    ink, line = np.empty(planes.shape[1:], np.uint8), (len(planes), planes.shape[2] + cell)
+    _below_paper(packed(planes), packed(paper), cell, np.empty(line, np.uint8), ink)
     # Grain is taken off before the gain, or it would pass for ink in a shadow.
-    grain = noise.grain(depth)
+    grain = noise.grain(ink)
     light = paper.max(axis=0)
     brightest = max(int(light.max()), DARK)
-    gain = np.float32(255) / np.maximum(light, max(brightest // MOST_GAIN, DARK))
-    ink = (subtract(depth, grain) * on_sheet * gain).astype(np.uint8)
+    gain = on_sheet * (np.float32(255) / light.clip(max(brightest // MOST_GAIN, DARK)))
+    _relight(ink, grain, gain.repeat(cell, axis=1), cell)
     return Ink(ink, max(2 * FAINTEST_INK, 255 * grain // brightest))
+
+
+@lean_kernel
+def _below_paper(planes: Planes, paper: Planes, cell: int, line: Plane, depths: Plane) -> None:
+    """Fill `depths` with how much darker each pixel is than its cell of the paper."""
+    colours, height, width = planes.shape
+    second, third = colours // 2, colours - 1
+    for y in range(height):
+        for colour in range(0 if y % cell else colours):
+            for column in range(paper.shape[2]):
+                for x in range(column * cell, (column + 1) * cell):
+                    line[colour, np.uint64(x)] = paper[colour, y // cell, column]
+        for x in range(width):
+            r = max(np.int16(line[0, x] - planes[0, y, x]), np.int16(0))
+            g = max(np.int16(line[second, x] - planes[second, y, x]), np.int16(0))
+            b = max(np.int16(line[third, x] - planes[third, y, x]), np.int16(0))
+            depths[y, x] = _strength(r, g, b)
+
+
+@lean_kernel
+def _relight(ink: Plane, grain: int, gains: NDArray[np.float32], cell: int) -> None:
+    for y in range(len(ink)):
+        gain = gains[y // cell]
+        for x in range(ink.shape[1]):
+            ink[y, x] = np.int32(
+                np.float32(max(np.int32(ink[y, x] - grain), np.int32(0))) * gain[x]
+            )
 
 
 def _is_one_stroke(plane: Plane) -> bool:

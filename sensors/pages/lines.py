@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from sensors.pages.light import FAINTEST_INK, Ink
 from sensors.pages.morphology import Plane
-from sensors.support.jit import lean_kernel
+from sensors.support.jit import inlined, lean_kernel
 
 KNOTS = 25
 """A line's course is kept at this many evenly spaced points."""
@@ -32,6 +32,8 @@ ADDED = 0.5
 """Where a line has this much more ink than usual, a stroke lies on it."""
 
 _SHARES = np.linspace(0, 1, KNOTS)
+_START, _STOP, _CLEAR, _STRENGTH, _THICKNESS, _WOBBLE, _COURSE = range(7)
+"""Columns in the kernels' table of lines. `_CLEAR` is the share that no stroke lies on."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,11 +94,17 @@ def find_lines(page: Ink) -> list[Line]:
     widest = int(WIDEST[0] + WIDEST[1] * side)
     lines = []
     for is_level, view in enumerate((ink, np.ascontiguousarray(ink.T))):
-        table = np.empty((ink.size // shortest + 1, 3 + KNOTS))
+        table = np.empty((ink.size // shortest + 1, _COURSE + KNOTS))
         traced, course = np.zeros(view.shape, np.bool_), np.empty(len(view))
         count = _trace(view, faintest, shortest, widest, traced, course, table)
-        if count:
-            lines += _measured(view, bool(is_level), table[:count], widest // 2 + 2)
+        knots = np.empty((3, KNOTS))
+        _measure(view, table[:count], _smoothing(4), _smoothing(1), widest // 2 + 2, knots)
+        for row in table[:count].copy():
+            start, stop, _, strength, thickness, wobble = row[:_COURSE].tolist()
+            ends = int(start), int(stop)
+            lines.append(
+                Line(bool(is_level), *ends, row[_COURSE:], int(strength), thickness, wobble)
+            )
     return lines
 
 
@@ -110,22 +118,47 @@ def rub_out(ink: Plane, lines: list[Line]) -> Plane:
     return ink
 
 
-def _measured(view: Plane, is_level: bool, table: NDArray, reach: int) -> list[Line]:
-    starts, stops, knots = table[:, :1], table[:, 1:2], table[:, 3:]
-    courses, straight = (knots @ _smoothing(degree) for degree in (4, 1))
-    wobbles = np.abs(knots - straight).mean(axis=1)
-    rows = (starts + _SHARES * (stops - starts - 1)).astype(int)
-    columns = np.rint(courses).astype(int)[..., None] + np.arange(-reach, reach + 1)
-    bands = view[rows[..., None], columns.clip(0, view.shape[1] - 1)]
-    # The middle of the knots at which the line is in the clear, and not under a stroke.
-    usual = np.arange(len(table)), (table[:, 2] * KNOTS / 2).astype(int)
-    totals = np.sort(bands.sum(axis=2, where=(columns >= 0) & (columns < view.shape[1])))[usual]
-    strengths = np.sort(bands[..., reach - 1 : reach + 2].max(axis=2), axis=1)[usual]
-    thicknesses = np.maximum(totals / np.maximum(strengths, 1), 1)
-    ends = table[:, :2].astype(int).tolist()
-    measures = strengths.tolist(), thicknesses.tolist(), wobbles.tolist()
-    fields = zip(ends, courses, *measures, strict=True)
-    return [Line(is_level, *ends, *rest) for ends, *rest in fields]
+@lean_kernel
+def _measure(
+    ink: Plane, table: NDArray, bending: NDArray, straight: NDArray, reach: int, room: NDArray
+) -> None:
+    """Smooth the course of each line in `table`, and fill in its strength, thickness and wobble."""
+    width, knots, totals, crests = ink.shape[1], room[0], room[1], room[2]
+    for row in range(len(table)):
+        line, wobble = table[row], 0.0
+        for knot in range(KNOTS):
+            knots[knot] = line[_COURSE + knot]
+        for knot in range(KNOTS):
+            x = ruled = 0.0
+            for other in range(KNOTS):
+                x += knots[other] * bending[other, knot]
+                ruled += knots[other] * straight[other, knot]
+            line[_COURSE + knot], wobble = x, wobble + abs(knots[knot] - ruled)
+            y, middle = (
+                int(line[_START] + _SHARES[knot] * (line[_STOP] - line[_START] - 1)),
+                round(x),
+            )
+            totals[knot] = crests[knot] = 0
+            for column in range(max(middle - reach, 0), min(middle + reach + 1, width)):
+                totals[knot] += ink[y, column]
+            for column in range(middle - 1, middle + 2):
+                crests[knot] = max(crests[knot], ink[y, min(max(column, 0), width - 1)])
+        # The middle of the knots at which the line is in the clear, and not under a stroke.
+        usual = int(line[_CLEAR] * KNOTS / 2)
+        line[_STRENGTH], line[_WOBBLE] = _ranked(crests, usual), wobble / KNOTS
+        line[_THICKNESS] = max(_ranked(totals, usual) / max(line[_STRENGTH], 1), 1)
+
+
+@inlined
+def _ranked(values: NDArray, rank: int) -> float:
+    """The value that would have this place if they were sorted."""
+    found = 0.0
+    for at in range(len(values)):
+        below = 0
+        for other in range(len(values)):
+            below += values[other] < values[at]
+        found = max(found, values[at]) if below <= rank else found
+    return found
 
 
 @cache
@@ -145,17 +178,25 @@ def _trace(
     course: NDArray[np.float64],
     table: NDArray[np.float64],
 ) -> int:
-    """Follow each thin ridge down the page; fill `table` with the long ones' ends, the
-    share of each that is in the clear, and its knots.
+    """Follow each thin ridge down the page; list the long ones in `table`, and count them.
 
     An alpha-beta filter predicts the next column, and carries the line on under a stroke.
     """
     height, width = ink.shape
     count = 0
     for top in range(height - shortest + 1):
+        boldest, broad = np.uint8(0), 0
         for column in range(width):
-            if ink[top, column] <= faintest or traced[top, column]:
+            boldest = max(boldest, ink[top, column])
+        for column in range(width if boldest > faintest else 0):
+            if ink[top, column] <= faintest or column < broad or traced[top, column]:
                 continue
+            broad = column  # No line begins in a broad stroke, so that is passed over whole.
+            while broad < width and ink[top, broad] > boldest // 2:
+                broad += 1
+            if broad - column > widest:
+                continue
+            broad = 0
             x, slope, usual, tone, seen, last, faded = float(column), 0.0, 0.0, 0.0, 0, top, 0
             for y in range(top, height):
                 x += slope
@@ -194,9 +235,10 @@ def _trace(
                 and seen > min(length / 2, length / 4 + MEMORY)
                 and count < len(table)
             ):
-                table[count, 0], table[count, 1], table[count, 2] = top, last + 1, seen / length
+                line = table[count]
+                line[_START], line[_STOP], line[_CLEAR] = top, last + 1, seen / length
                 for knot in range(KNOTS):
-                    table[count, 3 + knot] = course[top + knot * (length - 1) // (KNOTS - 1)]
+                    line[_COURSE + knot] = course[top + knot * (length - 1) // (KNOTS - 1)]
                 count += 1
     return count
 

@@ -2,12 +2,13 @@
 
 import itertools
 from collections.abc import Iterable, Iterator
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sensors.pages.morphology import Plane
+from sensors.pages.morphology import Plane, packed
 from sensors.support.jit import inlined, lean_kernel
 
 STROKE_EDGE = 0.28
@@ -28,8 +29,8 @@ HAIRBREADTH = 0.1
 """Strokes within this share of the writing's size of each other were meant to touch."""
 MOST_MARKS = 20_000
 """Only this many marks, the longest, are kept. A page with more is covered in grain."""
-FIELDS = 8
-"""Columns in the table that `flood` fills: those of `Mark` from `top` on."""
+_Y, _START, _STOP, _LINK, _EDGES = range(5)
+"""Columns of a run of ink."""
 
 
 class Mark(NamedTuple):
@@ -137,14 +138,22 @@ class Marks(NamedTuple):
 
 def find_marks(ink: Plane, threshold: int) -> Marks:
     """Number the patches of ink above `threshold`, and measure them. The longest comes first."""
-    numbers = np.empty(ink.shape, np.int32)
-    table = np.empty((ink.size // 2 + 1, FIELDS), np.int64)
-    stack = np.empty(ink.size, np.int64)
-    count = flood(np.require(ink, requirements=("C", "W")), threshold, numbers, table, stack)
+    numbers, table, runs = labelling_room(*ink.shape)
+    count = label(packed(ink), threshold, numbers, table, runs)
     longest = (-table[:count, 5]).argsort(kind="stable")[:MOST_MARKS]
     rows = zip(longest.tolist(), table[longest].tolist(), strict=True)
     marks = [Mark((place + 1,), *row) for place, row in rows]
     return Marks(numbers, marks, threshold, itertools.count(count + 1))
+
+
+def labelling_room(height: int, width: int) -> tuple[NDArray[np.int32], ...]:
+    """What `label` fills: the pixels' numbers, a table of `Mark`s from `top` on, and the runs."""
+    most = (width + 1) // 2
+    return (
+        np.empty((height, width), np.int32),
+        np.empty(((height + 1) // 2 * most + 1, len(Mark._fields) - 1), np.int32),
+        np.empty((height * most, 5), np.int32),
+    )
 
 
 def split_off(marks: Marks, whole: Mark, rows: NDArray, columns: NDArray) -> Mark:
@@ -165,9 +174,12 @@ def join(marks: Iterable[Mark]) -> Mark:
 
 def typical(marks: list[Mark], measure: str) -> float:
     """The median of a measure, by the marks' length and ink, so that specks count for little."""
-    pairs = sorted((getattr(mark, measure), mark.edges * mark.peak) for mark in marks)
-    remaining = sum(weight for _, weight in pairs) / 2
-    return next(value for value, weight in pairs if (remaining := remaining - weight) < 0)
+    weights = [mark.edges * mark.peak for mark in marks]
+    remaining = sum(weights) / 2
+    for value, weight in sorted(zip(map(attrgetter(measure), marks), weights, strict=True)):
+        if (remaining := remaining - weight) < 0:
+            return value
+    raise ValueError("there are no marks")
 
 
 @inlined
@@ -183,47 +195,80 @@ def _margin(side: int) -> int:
 
 
 @lean_kernel
-def flood(ink: Plane, threshold: int, numbers: NDArray, table: NDArray, stack: NDArray) -> int:
-    """Number the 8-connected patches a run at a time, measure them in `table`, and count them."""
+def label(ink: Plane, threshold: int, numbers: NDArray, table: NDArray, runs: NDArray) -> int:
+    """Number the 8-connected patches in reading order, measure them in `table`, and count them."""
     height, width = ink.shape
+    count, above, beside = 0, _margin(height), _margin(width)
     for y in range(height):
         for x in range(width):
-            numbers[y, x] = -1 if ink[y, x] > threshold else 0
-    count, above, beside = 0, _margin(height), _margin(width)
-    for row in range(height):
-        lowest = np.int32(0)
-        for column in range(width):
-            lowest = min(lowest, numbers[row, column])
-        for column in range(width if lowest else 0):
-            if numbers[row, column] >= 0:
-                continue
+            numbers[y, x] = 0
+    for run in range(_find_runs(ink, threshold, runs)):
+        y, start, stop, earlier = (
+            runs[run, _Y],
+            runs[run, _START],
+            runs[run, _STOP],
+            runs[run, _LINK],
+        )
+        if earlier == run:
+            for field in range(table.shape[1]):
+                table[count, field] = 0
+            table[count, 0], table[count, 1] = y, start
             count += 1
-            stack[0], waiting = row << 32 | column, 1
-            left, bottom, right, area, edges, peak, inner = column, 0, 0, 0, 0, 0, 0
-            while waiting:
-                waiting -= 1
-                y, start = stack[waiting] >> 32, stack[waiting] & 0xFFFFFFFF
-                if numbers[y, start] > 0:
-                    continue
-                while start > 0 and numbers[y, start - 1]:
-                    start -= 1
-                stop = start
-                while stop < width and numbers[y, stop]:
-                    numbers[y, stop], peak = count, max(peak, ink[y, stop])
-                    stop += 1
-                left, bottom, right = min(left, start), max(bottom, y + 1), max(right, stop)
-                area, edges = area + stop - start, edges + 2 * (stop - start + 1)
-                if above <= y < height - above:
-                    inner += max(min(stop, width - beside) - max(start, beside), 0)
-                for v in range(y - 1 if y else 1, min(y + 2, height), 2):
-                    before = 0
-                    for x in range(max(start - 1, 0), min(stop + 1, width)):
-                        number = numbers[v, x]
-                        if number < 0 and not before:
-                            stack[waiting] = v << 32 | x
-                            waiting += 1
-                        edges -= number != 0 and start <= x < stop
-                        before = number
-            for field, value in enumerate((row, left, bottom, right, area, edges, peak, inner)):
-                table[count - 1, field] = value
+        number = count if earlier == run else numbers[runs[earlier, _Y], runs[earlier, _START]]
+        mark, tones, owners, peak = (
+            table[number - 1],
+            ink[y, start:],
+            numbers[y, start:],
+            np.uint8(0),
+        )
+        for x in range(stop - start):
+            owners[x], peak = number, max(peak, tones[x])
+        mark[1], mark[2], mark[3] = min(mark[1], start), y + 1, max(mark[3], stop)
+        mark[4] += stop - start
+        mark[5] += runs[run, _EDGES]
+        mark[6] = max(mark[6], peak)
+        if above <= y < height - above:
+            mark[7] += max(min(stop, width - beside) - max(start, beside), 0)
     return count
+
+
+@inlined
+def _find_runs(ink: Plane, threshold: int, runs: NDArray) -> int:
+    """List the rows' runs of ink. Each but a patch's first is linked to an earlier one of it."""
+    height, width = ink.shape
+    count = upper = 0
+    for y in range(height):
+        first, boldest, x = count, np.uint8(0), 0
+        for column in range(width):
+            boldest = max(boldest, ink[y, column])
+        while boldest > threshold and x < width:
+            while x < width and ink[y, np.uint64(x)] <= threshold:
+                x += 1
+            start = x
+            while x < width and ink[y, np.uint64(x)] > threshold:
+                x += 1
+            if x == start:
+                break
+            run = runs[count]
+            run[_Y], run[_START], run[_STOP], run[_LINK] = y, start, x, count
+            run[_EDGES] = 2 * (x - start + 1)
+            while upper < first and runs[upper, _STOP] < start:
+                upper += 1
+            for other in range(upper, first):
+                if runs[other, _START] > x:
+                    break
+                run[_EDGES] -= 2 * (min(x, runs[other, _STOP]) - max(start, runs[other, _START]))
+                one, another = _first_run(runs, other), _first_run(runs, count)
+                runs[max(one, another), _LINK] = min(one, another)
+            count += 1
+        upper = first
+    return count
+
+
+@inlined
+def _first_run(runs: NDArray, run: int) -> int:
+    """Follow the links to their end, shortening them on the way."""
+    while runs[run, _LINK] != run:
+        runs[run, _LINK] = runs[runs[run, _LINK], _LINK]
+        run = int(runs[run, _LINK])
+    return run

@@ -1,4 +1,4 @@
-"""Grey-scale morphology on planes of bytes.
+"""Grey-scale morphology on planes of bytes, singly or in stacks.
 
 scipy.ndimage offers the same, but importing it takes longer than reading a photograph does.
 """
@@ -14,6 +14,11 @@ Plane: TypeAlias = NDArray[np.uint8]
 """Bytes of shape (height, width)."""
 Planes: TypeAlias = NDArray[np.uint8]
 """Bytes of shape (colours, height, width), with one colour or three."""
+
+
+def packed(planes: NDArray) -> NDArray:
+    """These, or a copy, as the one kind of array that the kernels are compiled for."""
+    return planes if planes.flags.carray else planes.copy()
 
 
 @lean_kernel
@@ -33,37 +38,80 @@ def dilate_rows(values: NDArray, spare: NDArray, stride: int, radius: int) -> No
             values, spare = spare, values  # Both ways take as many passes, so it ends in place.
 
 
-def dilate(plane: Plane, radius: int) -> Plane:
+def dilate(planes: NDArray, radius: int) -> NDArray[np.uint8]:
     """The largest value in the square round each pixel."""
-    height, width = plane.shape
-    padded = np.zeros((height + 2 * radius, width + 2 * radius), np.uint8)
-    inside = padded[radius : radius + height, radius : radius + width]
-    inside[:] = plane
-    dilate_rows(padded.ravel(), np.empty(padded.size, np.uint8), padded.shape[1], radius)
-    return inside
+    return _filtered(planes, radius, 0)
 
 
-def erode(plane: Plane, radius: int) -> Plane:
+def erode(planes: NDArray, radius: int) -> NDArray[np.uint8]:
     """The smallest value in the square round each pixel."""
-    return ~dilate(~plane, radius)
+    return _filtered(planes, radius, 255)
 
 
-def close(plane: Plane, radius: int, run_on: bool = False) -> Plane:
+def close(planes: NDArray, radius: int, run_on: bool = False) -> NDArray[np.uint8]:
     """Fill every dark feature narrower than the square. With `run_on`, the edges go on outwards."""
-    if run_on:
-        return close(np.pad(plane, radius, mode="edge"), radius)[radius:-radius, radius:-radius]
-    return erode(dilate(plane, radius), radius)
+    if not run_on:
+        return erode(dilate(planes, radius), radius)
+    for axis in (-1, -2):
+        first, last = (planes.take([end] * radius, axis) for end in (0, -1))
+        planes = np.concatenate([first, planes, last], axis)
+    return close(planes, radius)[..., radius:-radius, radius:-radius]
 
 
-def pool(plane: Plane, cell: int) -> Plane:
-    """The largest value in each cell of a grid."""
-    for _ in range(2):
-        largest = plane[::cell].copy()
-        for offset in range(1, cell):
-            rows = plane[offset::cell]
-            np.maximum(largest[: len(rows)], rows, out=largest[: len(rows)])
-        plane = largest.T
-    return plane
+def _filtered(planes: NDArray, radius: int, flip: int) -> NDArray[np.uint8]:
+    height, width = planes.shape[-2:]
+    result = planes.copy()
+    room = np.empty((2, (height + 2 * radius) * (width + 2 * radius)), np.uint8)
+    _filter(result.reshape(-1, height, width), radius, flip, room)
+    return result
+
+
+@lean_kernel
+def _filter(planes: Planes, radius: int, flip: int, room: NDArray) -> None:
+    """Dilate in place, with the bits of `flip` inverted meanwhile."""
+    colours, height, width = planes.shape
+    padded, stride = room[0], width + 2 * radius
+    for colour in range(colours):
+        for place in range(len(padded)):
+            padded[place] = 0
+        for y in range(height):
+            row = padded[(y + radius) * stride + radius :]
+            for x in range(width):
+                row[x] = planes[colour, y, x] ^ flip
+        dilate_rows(padded, room[1], stride, radius)
+        for y in range(height):
+            row = padded[(y + radius) * stride + radius :]
+            for x in range(width):
+                planes[colour, y, x] = row[x] ^ flip
+
+
+def pool(planes: NDArray, cell: int, smallest: bool = False) -> NDArray[np.uint8]:
+    """The largest value in each cell of a grid, or the smallest."""
+    *colours, height, width = planes.shape
+    cells = np.empty((*colours, -(-height // cell), -(-width // cell)), np.uint8)
+    stacks = packed(planes).reshape(-1, height, width), cells.reshape(-1, *cells.shape[-2:])
+    _pool(*stacks, cell, 255 * smallest, np.empty((2, width + cell), np.uint8))
+    return cells
+
+
+@lean_kernel
+def _pool(planes: Planes, cells: Planes, cell: int, flip: int, room: NDArray) -> None:
+    colours, height, width = planes.shape
+    down, across = room[0], room[1]
+    for colour in range(colours):
+        for row in range(cells.shape[1]):
+            for x in range(len(down)):
+                down[x] = across[x] = 0
+            for y in range(row * cell, min((row + 1) * cell, height)):
+                line = planes[colour, y]
+                for x in range(width):
+                    down[x] = max(down[x], np.uint8(line[x] ^ flip))
+            for offset in range(cell):
+                shifted = down[offset:]
+                for x in range(width):
+                    across[x] = max(across[x], shifted[x])
+            for column in range(cells.shape[2]):
+                cells[colour, row, column] = across[np.uint64(column * cell)] ^ flip
 
 
 def enlarge(coarse: NDArray, cell: int, shape: tuple[int, ...]) -> NDArray:
@@ -71,12 +119,12 @@ def enlarge(coarse: NDArray, cell: int, shape: tuple[int, ...]) -> NDArray:
     return coarse.repeat(cell, -1).repeat(cell, -2)[..., : shape[-2], : shape[-1]]
 
 
-def fill_pits(plane: Plane) -> Plane:
-    """Raise each dark hollow to the level at which it would spill over the plane's edge."""
-    water = plane.copy()
-    water[1:-1, 1:-1] = 255
+def fill_pits(planes: NDArray) -> NDArray[np.uint8]:
+    """Raise each dark hollow to the level at which it would spill over its plane's edge."""
+    water = planes.copy()
+    water[..., 1:-1, 1:-1] = 255
     while True:
-        lower = np.maximum(erode(water, 1), plane)
+        lower = np.maximum(erode(water, 1), planes)
         if np.array_equal(lower, water):
             return water
         water = lower
@@ -84,7 +132,7 @@ def fill_pits(plane: Plane) -> Plane:
 
 def subtract(plane: Plane, amount: Plane | int) -> Plane:
     """Subtract, stopping at zero."""
-    return (np.maximum(plane, amount) - amount).astype(np.uint8, copy=False)
+    return plane - np.minimum(plane, amount)
 
 
 def rim(plane: NDArray) -> NDArray:
@@ -99,9 +147,22 @@ def middle(planes: NDArray) -> NDArray:
     return planes[..., height // 6 : height - height // 6, width // 6 : width - width // 6]
 
 
-def quantile(values: NDArray, share: float) -> int:
-    """The byte below which `share` of the values lie; far quicker than NumPy's on a few bytes."""
-    return int(np.bincount(values.ravel()).cumsum().searchsorted(share * values.size))
+def quantile(values: NDArray[np.uint8], share: float) -> int:
+    """The byte below which `share` of the values lie."""
+    return _quantile(packed(values).ravel(), share * values.size, np.zeros((4, 256), np.int32))
+
+
+@lean_kernel
+def _quantile(values: NDArray, wanted: float, counts: NDArray) -> int:
+    for place in range(len(values)):
+        counts[place & 3, values[place]] += 1  # Equal neighbours need not wait for each other.
+    tone = seen = 0
+    while tone < 255:
+        seen += counts[0, tone] + counts[1, tone] + counts[2, tone] + counts[3, tone]
+        if seen >= wanted:
+            break
+        tone += 1
+    return tone
 
 
 def spanned(mask: NDArray[np.bool_]) -> NDArray[np.bool_]:

@@ -1,9 +1,9 @@
 """A picture's noise: how much there is, and how to be rid of it."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from sensors.pages.morphology import Plane, Planes, pool, quantile
+from sensors.pages.morphology import Plane, Planes, packed, pool, quantile
+from sensors.support.jit import lean_kernel
 
 SAMPLED_ROWS = 48
 """Noise is judged from about so many rows."""
@@ -17,7 +17,6 @@ GRAIN_CELLS = 100
 """Grain is what stands out in nearly every cell of a grid with so many along its side."""
 
 _DEVIATIONS = 1.28  # The quantile `BARE_SHARE` of second differences, for a deviation of 1.
-_AROUND = [(0, 0), (0, 1), (0, 2), (1, 0), (1, 2), (2, 0), (2, 1), (2, 2)]
 
 
 def deviation(plane: Plane) -> float:
@@ -25,7 +24,8 @@ def deviation(plane: Plane) -> float:
     rows = _sample(plane).astype(np.int16)
     # Second differences ignore shading. Neighbours share their noise, so one is skipped.
     steps = rows[:, 2:] - rows[:, :-2]
-    return quantile(np.abs(steps[:, 2:] - steps[:, :-2]), BARE_SHARE) / _DEVIATIONS
+    bends = np.minimum(np.abs(steps[:, 2:] - steps[:, :-2]), 255)
+    return quantile(bends.astype(np.uint8), BARE_SHARE) / _DEVIATIONS
 
 
 def grain(depth: Plane) -> int:
@@ -42,16 +42,33 @@ def is_flat(plane: Plane) -> bool:
 
 def is_speckled(plane: Plane) -> bool:
     """Whether lone pixels stand out, as in a dithered scan."""
-    strip = plane[len(plane) // 8 :][: SAMPLED_ROWS // 2].astype(np.int16)
-    steps = strip[1:-1, 1:-1] - _neighbours(strip)
-    stands_out = np.maximum(steps.min(axis=0), -steps.max(axis=0)) > SPECK
-    return bool(np.count_nonzero(stands_out) > SPECKLED * stands_out.size + 2)
+    strip = packed(plane[len(plane) // 8 :][: SAMPLED_ROWS // 2])
+    calmed = np.empty((len(strip) - 2, strip.shape[1] - 2), np.uint8)
+    return _despeckle(strip, calmed) > SPECKLED * calmed.size + 2
 
 
 def despeckled(plane: Plane) -> Plane:
     """Bring each pixel within the range of its eight neighbours, which spares a hairline."""
-    around = _neighbours(np.pad(plane, 1, mode="reflect"))
-    return np.minimum(np.maximum(plane, around.min(axis=0)), around.max(axis=0))
+    calmed = np.empty(plane.shape, np.uint8)
+    _despeckle(packed(np.pad(plane, 1, mode="reflect")), calmed)
+    return calmed
+
+
+@lean_kernel
+def _despeckle(padded: Plane, calmed: Plane) -> int:
+    """Fill `calmed` from all but the rim of `padded`, and count the specks."""
+    specks = 0
+    for y in range(len(calmed)):
+        up, row, down, calm = padded[y], padded[y + 1], padded[y + 2], calmed[y]
+        for x in range(len(calm)):
+            left, here, right = np.uint64(x), np.uint64(x + 1), np.uint64(x + 2)
+            above, below = (up[left], up[here], up[right]), (down[left], down[here], down[right])
+            least = min(min(*above), min(*below), row[left], row[right])
+            most = max(max(*above), max(*below), row[left], row[right])
+            calm[x] = min(max(row[here], least), most)
+        for x in range(len(calm)):
+            specks += bool(abs(np.int16(calm[x] - row[np.uint64(x + 1)])) > SPECK)
+    return specks
 
 
 def blurred(planes: Planes) -> Planes:
@@ -64,8 +81,3 @@ def blurred(planes: Planes) -> Planes:
 
 def _sample(plane: Plane) -> Plane:
     return plane[:: len(plane) // SAMPLED_ROWS + 1]
-
-
-def _neighbours(padded: NDArray) -> NDArray:
-    height, width = padded.shape
-    return np.stack([padded[y : y + height - 2, x : x + width - 2] for y, x in _AROUND])

@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 from sensors.pages.marks import find_marks
 from sensors.pages.morphology import (
-    Plane,
     Planes,
     close,
     dilate,
@@ -42,16 +41,13 @@ DIM, BLACK, TINTED = 0.75, 0.2, 0.68
 """Shares of the sheet's light: a shadow's or table's; a table's alone; a table's weakest colour."""
 
 
-def bare_paper(planes: Planes) -> tuple[Planes, NDArray[np.bool_]]:
-    """The paper under dark ink, and the pixels that are on the sheet."""
+def bare_paper(planes: Planes) -> tuple[Planes, NDArray[np.bool_], int]:
+    """For each cell, the paper under dark ink and whether it is on the sheet; and a cell's side."""
     cell = max(planes.shape) // CELLS + 1
-    lightest = np.stack([pool(_without_haloes(plane), cell) for plane in planes])
-    darkest = np.stack([~pool(~plane, cell) for plane in planes])
+    lightest, darkest = pool(_without_haloes(planes), cell), pool(planes, cell, smallest=True)
     radius = max(int(WIDEST_PEN / 2 * max(lightest.shape)), 4)
     # Light is taken to run on beyond the edge, but a hairline along the edge is not.
-    paper = np.stack(
-        [close(close(plane, 3 // cell + 1), radius, run_on=True) for plane in lightest]
-    )
+    paper = close(close(lightest, 3 // cell + 1), radius, run_on=True)
     if (carried := _under_strokes_at_edge(paper, darkest, radius)) is not None:
         paper, on_sheet = carried, np.ones(paper.shape[1:], bool)
     else:
@@ -59,8 +55,8 @@ def bare_paper(planes: Planes) -> tuple[Planes, NDArray[np.bool_]]:
         if cell > 1:  # A smaller picture is cut from a sheet, and what is at its edge is ink.
             on_sheet &= ~_table(paper, darkest)
     if cell > 1:  # A cell that a shadow's edge crosses takes the darker side.
-        paper = np.stack([erode(plane, 1) for plane in paper])
-    return enlarge(paper, cell, planes.shape), enlarge(on_sheet, cell, planes.shape)
+        paper = erode(paper, 1)
+    return paper, on_sheet, cell
 
 
 def _under_strokes_at_edge(paper: Planes, darkest: Planes, radius: int) -> Planes | None:
@@ -74,7 +70,7 @@ def _under_strokes_at_edge(paper: Planes, darkest: Planes, radius: int) -> Plane
     is_ink = ink < DARKEST_SHADOW * lightest and patch - ink < CLEAR * (lightest - ink)
     if not is_ink or not 0 < rim(paper[colour] < half).mean() < 0.5:
         return None
-    carried = np.stack([close(plane, 2 * radius) for plane in paper])
+    carried = close(paper, 2 * radius)
     return carried if carried[colour].min() >= half else None
 
 
@@ -85,10 +81,10 @@ def _explain_hollows(paper: Planes, darkest: Planes) -> NDArray[np.bool_]:
     so the paper is carried across it.
     """
     anywhere, cell = np.ones(paper.shape[1:], bool), max(paper.shape) // HOLLOW_CELLS + 1
-    bare, marked = (np.stack([~pool(~plane, cell) for plane in some]) for some in (paper, darkest))
-    if all(_steepest(plane) < SHARP for plane in bare):
+    bare, marked = (pool(some, cell, smallest=True) for some in (paper, darkest))
+    if _steepest(bare) < SHARP:
         return anywhere
-    filled = np.stack([fill_pits(plane) for plane in bare])
+    filled = fill_pits(bare)
     depth = (filled - bare).max(axis=0)
     deepest, boldest = int(depth.max()), int(subtract(paper, darkest).max())
     if _steepest(depth) <= CLEAR * deepest:
@@ -119,20 +115,21 @@ def _table(paper: Planes, darkest: Planes) -> NDArray[np.bool_]:
     unlike = (tint.max(axis=0) < BLACK) | (tint.min(axis=0) < TINTED * tint.max(axis=0))
     strokes = subtract(paper, darkest).max(axis=0)
     calm = ROUGHER * (quantile(strokes[~dim], BARE_SHARE) + 5)
-    if (
-        quantile(strokes[dim], BARE_SHARE) > calm
-    ):  # A shadow on the sheet may lie next to a rough table.
+    if quantile(strokes[dim], BARE_SHARE) > calm:  # A shadow may lie next to a rough table.
         unlike |= erode(dilate(strokes, 2), 3) > calm
-    numbers = find_marks((dim & unlike).view(np.uint8), 0).numbers
-    comes_in = np.isin(numbers, rim(numbers)) & (numbers > 0)
-    return dilate(comes_in.view(np.uint8), 2) > 0
+    if not rim(table := dim & unlike).any():
+        return np.zeros_like(dim)
+    numbers = find_marks(table.view(np.uint8), 0).numbers
+    comes_in = np.zeros(numbers.max() + 1, np.uint8)
+    comes_in[rim(numbers)] = rim(table)
+    return dilate(comes_in.take(numbers), 2) > 0
 
 
-def _steepest(plane: Plane) -> int:
-    return int((dilate(plane, 1) - plane).max())
+def _steepest(planes: NDArray) -> int:
+    return int((dilate(planes, 1) - planes).max())
 
 
-def _without_haloes(plane: Plane) -> Plane:
+def _without_haloes(planes: Planes) -> Planes:
     """Remove the thin bright fringes that a camera's sharpening puts round each stroke."""
-    radius = min(max(plane.shape) // 250, 2)
-    return erode(plane, radius) if radius else plane
+    radius = min(max(planes.shape) // 250, 2)
+    return erode(planes, radius) if radius else planes

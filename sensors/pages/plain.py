@@ -4,6 +4,7 @@ No ruling, clutter or grouping is left to decide there, so the stages' own kerne
 """
 
 import math
+import threading
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +13,7 @@ from sensors.deck import SLIDE_SIDE
 from sensors.pages.clutter import BOLD
 from sensors.pages.crop import cut, room
 from sensors.pages.light import COUNTS, SMALL_PAGE, on_even_paper
-from sensors.pages.marks import FIELDS, MARGIN, flood, stroke_threshold
+from sensors.pages.marks import MARGIN, label, labelling_room, stroke_threshold
 from sensors.pages.polarity import COARSE_GRID
 from sensors.pages.ruling import CELL_EDGE
 from sensors.pages.scraps import IN_MARGINS
@@ -20,29 +21,37 @@ from sensors.support.jit import lean_kernel
 
 MOST_WINDING = 4.5
 """A mark longer than this many times its size may have a box or a grid in it."""
-_FIRST_MARK = np.array([False, True])
+_FIRST_MARK = np.array([False, True, False])
+_latest = threading.local()
 
 
 def read_plain(stack: NDArray[np.uint8]) -> tuple[NDArray[np.uint8], NDArray[np.float64]]:
     """Slides' ink and boxes for (n, colours, height, width) bytes. A box is all 0 if not plain."""
     count, _, height, width = stack.shape
     slides, boxes = np.empty((count, SLIDE_SIDE, SLIDE_SIDE), np.uint8), np.zeros((count, 3))
-    ink, numbers = np.empty((height, width), np.uint8), np.empty((height, width), np.int32)
-    table = np.empty((ink.size // 2 + 1, FIELDS), np.int64)
-    spare, space = np.empty(ink.size + COUNTS, np.int64), room(max(height, width))
     if max(height, width) > COARSE_GRID:
-        _read(stack, ink, numbers, table, spare, _FIRST_MARK, *space, slides, boxes)
+        _read(stack, _FIRST_MARK, *_rooms(height, width), slides, boxes)
     return slides, boxes
+
+
+def _rooms(height: int, width: int) -> tuple[NDArray, ...]:
+    """This thread's working space. Fresh memory for each picture would add a third to its time."""
+    if getattr(_latest, "shape", None) != (height, width):
+        ink, counts = np.empty((height, width), np.uint8), np.empty(COUNTS, np.int64)
+        _latest.rooms = ink, counts, *labelling_room(height, width), *room(max(height, width))
+        _latest.shape = height, width
+    return _latest.rooms
 
 
 @lean_kernel
 def _read(
     stack: NDArray,
+    is_own: NDArray,
     ink: NDArray,
+    counts: NDArray,
     numbers: NDArray,
     table: NDArray,
-    spare: NDArray,
-    is_own: NDArray,
+    runs: NDArray,
     space: NDArray,
     sums: NDArray,
     slides: NDArray,
@@ -51,9 +60,9 @@ def _read(
     height, width = ink.shape
     side, mark = max(height, width), table[0]
     for at in range(len(stack)):
-        level, floor = on_even_paper(stack[at], ink, spare)
+        level, floor = on_even_paper(stack[at], ink, counts)
         threshold = stroke_threshold(level, floor)
-        if level < BOLD // 2 or flood(ink, threshold, numbers, table, spare) != 1:
+        if level < BOLD // 2 or label(ink, threshold, numbers, table, runs) != 1:
             continue
         top, left, bottom, right, area, edges, _, inner = mark
         down, across, length = bottom - top, right - left, edges * math.pi / 8

@@ -1,11 +1,24 @@
 """Which is the ink and which the paper, when the edge of the picture does not settle it."""
 
+from functools import lru_cache
+
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
 from sensors.pages.marks import find_marks
-from sensors.pages.morphology import Plane, close, dilate, erode, middle, quantile, rim, spanned
+from sensors.pages.morphology import (
+    Plane,
+    close,
+    dilate,
+    erode,
+    middle,
+    packed,
+    quantile,
+    rim,
+    spanned,
+)
+from sensors.support.jit import lean_kernel
 
 COARSE_GRID = 9
 """On a grid this small, as of the textbook 5 × 7 letters, strokes are one cell wide."""
@@ -21,6 +34,7 @@ RARER = 1.3
 """Chalk is rarer than ink, so it needs this many times the evidence."""
 DETAIL = 200
 """Pixels along the side of a picture that is reduced to be judged."""
+_TAPER_STEPS = 2**14
 
 
 def reduced(plane: Plane) -> Plane:
@@ -98,7 +112,22 @@ def _is_framed(tone: NDArray[np.bool_]) -> bool:
 
 def _roughness(plane: Plane) -> float:
     """The squared steps between neighbours, in which shading and the margins count for little."""
-    tones = plane.astype(np.float32)
-    steps = np.square(tones[1:, 1:] - tones[:-1, 1:]) + np.square(tones[1:, 1:] - tones[1:, :-1])
-    down, across = (np.hanning(side + 2)[1:-1] + 0.05 for side in steps.shape)
-    return float(((steps * across).sum(axis=1) * down).sum())
+    tapers = _taper(len(plane) - 1), _taper(plane.shape[1] - 1)
+    return _weighted_steps(packed(plane), *tapers) / _TAPER_STEPS**2
+
+
+@lru_cache(16)
+def _taper(side: int) -> NDArray[np.int32]:
+    return np.rint(_TAPER_STEPS * (np.hanning(side + 2)[1:-1] + 0.05)).astype(np.int32)
+
+
+@lean_kernel
+def _weighted_steps(plane: Plane, down: NDArray, across: NDArray) -> float:
+    total = 0.0
+    for y in range(len(down)):
+        upper, lower, row = plane[y], plane[y + 1], 0
+        for x in range(len(across)):
+            rise, run = np.int32(lower[x + 1] - upper[x + 1]), np.int32(lower[x + 1] - lower[x])
+            row += int(np.int32(rise * rise + run * run)) * across[x]
+        total += row * down[y]
+    return total

@@ -58,9 +58,9 @@ class Surfaces:
 
     def __init__(self, frame: Image.Image) -> None:
         self.colours: Planes = np.stack([np.asarray(it) for it in frame.reduce(CELL).split()])
-        self._wiped = np.stack([~close(~close(plane, 2), 2) for plane in self.colours])
-        self._lightest = np.stack([dilate(plane, 1) for plane in self._wiped])
-        self._steps = self._lightest - np.stack([erode(plane, 1) for plane in self._wiped])
+        self._wiped = ~close(~close(self.colours, 2), 2)
+        self._lightest = dilate(self._wiped, 1)
+        self._steps = self._lightest - erode(self._wiped, 1)
         self._noise = min(2 * quantile(self._steps[:, ::4, ::4], 0.4) + 1, 20)
         few = self._wiped[:, ::4, ::4]  # The brightest fiftieth is taken to be white.
         self._white = few[:, few[1] >= quantile(few[1], 0.98)].mean(axis=1) + 1

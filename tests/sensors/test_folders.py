@@ -234,3 +234,20 @@ def test_folder_names_stay_apart_and_come_back(classes):
     assert [class_name(unicodedata.normalize("NFD", name)) for name in names] == list(classes)
     assert len({name.casefold() for name in names}) == len(classes)
     assert not set("".join(names)) & set("/\\.:")
+
+
+def test_files_of_mixed_sizes_and_colours_give_the_slides_that_they_give_alone(tmp_path):
+    figures = [*DIGITS.values()] * 30
+    for number, strokes in enumerate(figures):
+        picture = drawn(strokes, 0.1, (28, 40, 200)[number % 3])
+        picture = picture.convert("RGB" if number % 4 else "L")
+        if not number % 7:  # A second mark takes it off the quick path.
+            picture.paste(0, (1, 1, 4, 4))
+        (tmp_path / "ab"[number % 2]).mkdir(exist_ok=True)
+        picture.save(tmp_path / "ab"[number % 2] / f"{number}.png")
+    (tmp_path / "a" / "15.png").write_bytes(b"not a picture")
+    deck = load_deck(tmp_path)
+    assert len(deck) == len(figures) and len(deck.unreadable) == 1
+    for slide in deck:
+        alone = read_slide(slide.file)
+        assert np.array_equal(slide.ink, alone.ink) and slide.box == pytest.approx(alone.box)

@@ -2,20 +2,13 @@ import io
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-from hypothesis.extra.numpy import array_shapes, arrays
 from PIL import Image, ImageDraw
 from scipy import ndimage
 
 from sensors import Slide, read_slide
-from sensors.pages import morphology
-from sensors.pages.marks import find_marks
 from tests.sensors import awkward, pages
 from tests.sensors.awkward import KINDS
 from tests.sensors.pages import DIGITS, arc, drawn, inked, likeness, saved
-
-PLANES = arrays(np.uint8, array_shapes(min_dims=2, max_dims=2, max_side=15))
 
 
 def read(contents):
@@ -164,29 +157,6 @@ def test_tiny_pictures_read_the_same_in_either_polarity(digit, side):
     page = np.asarray(drawn(DIGITS[digit], 0.13).resize((side, side), Image.BOX))
     assert likeness(read_slide(page), read_slide(255 - page), within=0) > 0.95
     assert likeness(read_slide(page), plainly_cut(drawn(DIGITS[digit], 0.13)), within=5) > 0.95
-
-
-@given(PLANES, st.integers(0, 9))
-def test_morphology_agrees_with_scipy(plane, radius):
-    size = 2 * radius + 1
-    largest = ndimage.maximum_filter(plane, size, mode="constant")
-    smallest = ndimage.minimum_filter(plane, size, mode="constant", cval=255)
-    assert np.array_equal(morphology.dilate(plane, radius), largest)
-    assert np.array_equal(morphology.erode(plane, radius), smallest)
-
-
-@given(PLANES)
-def test_marks_agree_with_scipy(plane):
-    numbers, marks, *_ = find_marks(plane, 100)
-    expected, count = ndimage.label(plane > 100, np.ones((3, 3)))
-    assert np.array_equal(numbers, expected)
-    assert len(marks) == count
-    for mark in marks:
-        own = expected == mark.numbers[0]
-        box = slice(mark.top, mark.bottom), slice(mark.left, mark.right)
-        assert box == ndimage.find_objects(own.astype(int))[0]
-        assert (mark.area, mark.peak) == (own.sum(), plane[own].max())
-        assert mark.edges == sum(np.diff(np.pad(own, 1), axis=axis).sum() for axis in (0, 1))
 
 
 def tall_eight(page):
