@@ -14,6 +14,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import cnn_peer
@@ -25,6 +26,7 @@ import mark1
 from mark1.cli import app
 from sensors import load_deck
 
+CREAM = "#FAF6EC"
 SMALLEST_NUMBA_PROGRAM = "import numba\n@numba.njit(cache=True)\ndef zero(): return 0\nzero()\n"
 
 
@@ -42,17 +44,44 @@ def best_times(clock, *works):
     return np.reshape(times, (6, -1))[1:].min(axis=0)
 
 
-def write_pictures(folder, pictures):
+def write_pictures(folder, pictures, ending="png"):
     folder.mkdir()
     for number, picture in enumerate(pictures):
-        picture.save(folder / f"{number}.png")
+        picture.save(folder / f"{number}.{ending}")
     return folder
 
 
 def as_drawn(ink):
     """Blue on cream, 400 pixels a side."""
     large = Image.fromarray(ink).resize((400, 400), Image.Resampling.BICUBIC)
-    return ImageOps.colorize(large, "#FAF6EC", "#1A2A6C", blackpoint=100, whitepoint=140)
+    return ImageOps.colorize(large, CREAM, "#1A2A6C", blackpoint=100, whitepoint=140)
+
+
+def as_exported(ink):
+    """Black on nothing, as a web page's canvas gives it."""
+    picture = Image.new("RGBA", (280, 280))
+    large = Image.fromarray(ink).resize(picture.size, Image.Resampling.BICUBIC)
+    picture.putalpha(large.point(lambda tone: 6 * (tone - 100)))
+    return picture
+
+
+def as_photographed(ink, size):
+    """With grain, in light that falls off to one side."""
+    paper = Image.new("RGB", size, CREAM)
+    side = min(size) * 7 // 10
+    paper.paste(as_drawn(ink).resize((side, side)), [(whole - side) // 2 for whole in size])
+    light = np.linspace(0.9, 0.6, size[0], dtype=np.float32)[:, None]
+    grain = np.random.default_rng(0).standard_normal((*size[::-1], 1), np.float32)
+    return Image.fromarray((paper * light + 3 * grain).clip(0, 255).astype(np.uint8))
+
+
+OTHER_FILES = {
+    "clean JPEG files of 400 × 400": (400, "jpg", as_drawn),
+    "transparent PNG files of 280 × 280": (400, "png", as_exported),
+    "shaded photographs of 400 × 400": (300, "jpg", partial(as_photographed, size=(400, 400))),
+    "shaded photographs of 1,600 × 1,200": (40, "jpg", partial(as_photographed, size=(1600, 1200))),
+    "shaded photographs of 12 megapixels": (12, "jpg", partial(as_photographed, size=(4000, 3000))),
+}
 
 
 def command(folder):
@@ -101,6 +130,14 @@ def main(scratch, source, share, clock):
         lambda: [peer.classify_arrays([array]) for array in arrays[:500]],
     )
     race("`classify` on one array", *singly / len(arrays[:500]), 0.7)
+    for kind, (count, ending, make) in OTHER_FILES.items():
+        some = ink[: max(round(count * share), 1)]
+        folder = write_pictures(scratch / kind, map(make, some), ending)
+        works = (
+            partial(command, folder),
+            partial(peer.classify_files, [*map(str, folder.iterdir())]),
+        )
+        race(f"`mark1 classify` on {len(some):,} {kind}", *best_times(clock, *works), 2)
 
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed package has its bytecode.
     os.environ["PYTHONPYCACHEPREFIX"] = str(scratch / "bytecode")
