@@ -278,7 +278,7 @@ def _plain(planes: Planes) -> Planes:
     opacity = None
     if len(planes) in (2, 4):
         planes, opacity = planes[:-1], planes[-1]
-    if len(planes) == 3 and (planes[1:] == planes[0]).all():
+    if len(planes) == 3 and np.array_equal(planes[2], planes[0]) and np.array_equal(*planes[:2]):
         planes = planes[:1]
     if opacity is not None and opacity.min() < 255 and opacity.any():
         planes = _on_backing(planes, opacity)
