@@ -139,8 +139,7 @@ class Shell:
         self.window.pointer = None
         self.view.update(0)
         self.view.draw(canvas)
-        for _ in range(2):
-            controls.draw(canvas, 0)
+        controls.draw(canvas, 0)
         self.window.rebuild()
         return canvas.surface.subsurface(dict(canvas.panels).get(panel, canvas.surface.get_rect()))
 
@@ -205,18 +204,16 @@ class Shell:
         self._size, grid = surface.size, Grid.for_window(surface.size)
         self._backdrop, self.window.layout = Canvas(surface.copy(), grid), grid.layout
         self._dialog_backdrop = Canvas(Surface(self._size, pygame.SRCALPHA), grid)
-        self.controls = Controls(self._size, grid, self.window.words)
-        self.over = Controls(self._size, grid, self.window.words)
         # On a high-DPI screen the mouse reports points, which are larger than pixels.
         self._density = surface.width / self.display.size[0]
-        for layer in (self.controls, self.over):
-            layer.manager.mouse_pos_scale_factor = [self._density, self._density]
+        self.controls = Controls(self._size, grid, self.window.words, self._density)
+        self.over = Controls(self._size, grid, self.window.words, self._density)
         self.window.rebuild()
 
     def _handle(self, event: Event) -> None:
         window = self.window
         if event.type in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP, pygame.MOUSEMOTION):
-            self._pointer = self.layer.manager.calculate_scaled_mouse_position(event.pos)
+            self._pointer = int(event.pos[0] * self._density), int(event.pos[1] * self._density)
             hovering = event.type == pygame.MOUSEMOTION and not self.layer.held
             self._rested = 0 if hovering else TIP_END
             window.touches += not hovering
@@ -261,7 +258,7 @@ class Shell:
         canvas = Canvas(self.display.get_surface(), self._backdrop.grid)
         canvas.surface.blit(self._backdrop.surface)
         self.view.draw(canvas)
-        self.controls.draw(canvas, seconds)
+        self.controls.draw(canvas, seconds, self.window.pointer)
         if self.window.clip:
             self.window.clip.capture(canvas.surface, seconds)
         if self._dialog:
@@ -270,7 +267,7 @@ class Shell:
             place = canvas.grid.inset(self._dialog.rect, -2).clip(canvas.surface.get_rect())
             canvas.surface.blit(self._dialog_backdrop.surface, place, place)
             self._fitted_dialog.draw(canvas)
-            self.over.draw(canvas, seconds)
+            self.over.draw(canvas, seconds, self._pointer)
         explained = self.layer.focus or self.layer.at(self._pointer)
         if explained and self._tip_is_due:
             menu = self._dialog.rect if isinstance(self._dialog, Menu) else None

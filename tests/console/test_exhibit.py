@@ -36,7 +36,7 @@ def read(tmp_path, text):
 
 def test_one_file_sets_activities_languages_text_and_time_outs(tmp_path):
     with operating(**vars(read(tmp_path, MUSEUM))) as operator:
-        names = [control.name for control in operator.shell.controls.all if control.button]
+        names = [control.name for control in operator.shell.controls.all if control.click]
         header = [name for name in names if name.startswith("header.")]
         assert header == ["header.read", "header.teach", "header.workbench"]
         assert (operator.window.message, operator.window.words.offered) == (

@@ -10,7 +10,7 @@ from tests.console.driving import T, operating
 
 def test_the_kiosk_has_large_targets_no_files_and_no_accidental_exit(tmp_path):
     with operating(kiosk=True) as operator:
-        buttons = [control for control in operator.shell.controls.all if control.button]
+        buttons = [control for control in operator.shell.controls.all if control.click]
         assert min(min(control.rect.size) for control in buttons) >= 44
         operator.machine.save(tmp_path / "other.mark1")
         document = operator.session.document
@@ -67,3 +67,36 @@ def test_the_window_can_be_resized_with_a_dialog_open(own):
     own.settle()
     assert own.shell.controls.find("header.keys").rect.right > 1500
     assert own.window.dialog.entry.get_text() == "cro"
+
+
+def test_a_button_acts_when_the_left_button_is_let_go_inside_it(taught):
+    run, away = taught.place("desk.run"), taught.place("desk.step")
+    shown = taught.machine.slides_shown
+    taught.drag(run, away)
+    taught.drag(run, button=3)
+    taught.post(pygame.MOUSEBUTTONDOWN, pos=run, button=1)
+    taught.post(pygame.WINDOWFOCUSLOST)
+    taught.post(pygame.MOUSEBUTTONUP, pos=run, button=1)
+    taught.settle()
+    assert not taught.session.player.running and taught.machine.slides_shown == shown
+    taught.post(pygame.MOUSEBUTTONDOWN, pos=away, button=1)
+    taught.key("?")  # The dialog hears the button go up.
+    taught.post(pygame.MOUSEBUTTONUP, pos=away, button=1)
+    taught.key("escape")
+    taught.drag(run, away, run)
+    assert taught.session.player.running
+
+
+def test_a_button_looks_different_at_rest_pointed_at_and_pushed(taught):
+    def face():
+        taught.settle()
+        return taught.pixel("desk.step", 0.5, 0.15)
+
+    taught.point("pad.paper")
+    resting = face()
+    taught.point("desk.step")
+    pointed_at = face()
+    taught.post(pygame.MOUSEBUTTONDOWN, pos=taught.place("desk.step"), button=1)
+    assert len({resting, pointed_at, face()}) == 3
+    taught.point("pad.paper")
+    assert face() == resting

@@ -34,8 +34,8 @@ class Viewfinder:
 
     def update(self) -> bool:
         """Have frames gathered while a class's button is held."""
-        held = (it.name for it in self._controls.all if it.button and it.button.held)
-        self.camera.gather(self.camera.on and any(name.startswith("class.") for name in held))
+        held = self._controls.held
+        self.camera.gather(bool(self.camera.on and held and held.name.startswith("class.")))
         return False
 
     def draw(self, canvas: Canvas, pad: Rect) -> None:

@@ -66,7 +66,7 @@ class Canvas:
     def slab(
         self, rect: Rect, top: Colour, bottom: Colour | None = None, radius: float = 4
     ) -> None:
-        self.surface.blit(sprites.slab(rect.size, top, bottom or top, self.grid(radius)), rect)
+        sprites.lay_slab(self.surface, rect, top, bottom or top, self.grid(radius))
 
     def panel(self, rect: Rect, title: str = "") -> Rect:
         """An enamel cabinet, with an engraved plate if titled. Return the room inside."""
@@ -105,11 +105,6 @@ class Canvas:
         self.slab(rect, p.darker(p.EDGE, 0.5), p.mix(p.EDGE, p.BAKELITE, 0.3), 5)
         self.slab(self.grid.inset(rect, 2), p.CREAM, radius=3)
         return self.grid.inset(rect, 5)
-
-    def bezel(self, rect: Rect) -> None:
-        """Round the corners of a key that sits in a square hole."""
-        fillets = sprites.fillets(self.grid(4), p.EDGE)
-        sprites.lay_on_corners(self.surface, self.grid.inset(rect, 1), fillets)
 
     def line(self, points: Sequence[Point] | NDArray, colour: Colour, width: float = 1) -> None:
         """An anti-aliased line, straight or gently curved. A curve is hairlines side by side."""

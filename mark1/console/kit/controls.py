@@ -3,16 +3,15 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 
 import pygame
 from pygame import Event, Rect
-from pygame_gui import UI_BUTTON_PRESSED
-from pygame_gui.core import ObjectID
-from pygame_gui.elements import UIButton
+from pygame_gui import UIManager
 
 from mark1.console.kit import palette as p
 from mark1.console.kit.canvas import Canvas
-from mark1.console.kit.faces import draw_caption, draw_lever
+from mark1.console.kit.faces import Pose, draw_caption, draw_key, draw_lever
 from mark1.console.kit.grid import Grid
 from mark1.console.kit.text_line import TextLine
 from mark1.console.kit.theme import new_manager
@@ -35,8 +34,9 @@ class Control:
     """A place on the console. `name` is a key in the words file, and NAME_tip is its tooltip.
 
     An instrument gives the handlers that it needs. `press` gets the position and the mouse button;
-    `drag` and `release` follow it even outside `rect`. `key` gets key presses while the control
-    has the focus, and says whether it used them; without it the Tab key passes the control by.
+    `drag` and `release` follow it even outside `rect`. `click` is for the left button, pressed and
+    let go inside. `key` gets key presses while the control has the focus, and says whether it used
+    them; without it the Tab key passes the control by.
     """
 
     name: str
@@ -46,28 +46,26 @@ class Control:
     press: Callable[[Position, int], object] | None = None
     drag: Callable[[Position], object] | None = None
     release: Action | None = None
+    click: Action | None = None
     wheel: Callable[[int], object] | None = None
     key: Callable[[Event], bool] | None = None
     draw: Callable[[Canvas], object] | None = None
     entry: TextLine | None = field(default=None, repr=False)
-    button: UIButton | None = field(default=None, repr=False)
     grid: Grid = field(init=False, repr=False)
 
 
 class Controls:
-    """One layer of controls: the view's, or a dialog's."""
+    """One layer of controls: the view's, or a dialog's. A mouse's point is `density` pixels."""
 
-    def __init__(self, size: Position, grid: Grid, words: Words) -> None:
+    def __init__(self, size: Position, grid: Grid, words: Words, density: float = 1) -> None:
         self.grid, self.words = grid, words
-        self.manager = new_manager(size, grid)
         self.all: list[Control] = []
         self.focus: Control | None = None
         self.held: Control | None = None
         self._held_by = 0
-        self._refreshers: list[Action] = []
-        self._pressed: list[Action] = []
-        self._buttons: dict[object, UIButton] = {}
-        self._spare: dict[object, UIButton] = {}
+        self._pointer: Position | None = None
+        self._new_manager = partial(new_manager, size, grid, density)
+        self._manager: UIManager | None = None  # It is large and slow, and only typing needs it.
 
     def add(self, control: Control) -> Control:
         control.grid = self.grid
@@ -91,28 +89,11 @@ class Controls:
         """A push button, captioned with the word `name` unless `text` is given.
 
         `text`, `lit` and `enabled` are asked afresh for each frame. The main actions are `cream`.
-        The caption is lettered here, not by pygame_gui, so that it fits and is never markup.
         """
-        look, place = ObjectID(None, "@cream" if cream else "@dark"), (name, *rect, cream)
-        element = self._spare.pop(place, None) or UIButton(rect, "", self.manager, object_id=look)
-        element.bind(UI_BUTTON_PRESSED, lambda: self._pressed.append(action))
-        self._buttons[place] = element
-
-        def refresh() -> None:
-            element.enable() if enabled() else element.disable()
-            if element.is_enabled and not element.held and bool(lit()) != element.is_selected:
-                element.select() if lit() else element.unselect()
-            elif element.is_selected and not element.held:
-                element.select()  # A click leaves pygame_gui showing the unlit face.
 
         def draw(canvas: Canvas) -> None:
-            colour = p.INK if cream or element.is_selected else p.CREAM
-            if not element.is_enabled:
-                colour = (
-                    p.INK_FAINT if p.is_light else p.BAKELITE if cream else p.darker(p.FAINT, 0.35)
-                )
+            colour = draw_key(canvas, rect, self._pose(name, rect, enabled(), lit()), cream)
             caption = self.words(name) if text is None else _said(text)
-            canvas.bezel(rect)
             draw_caption(canvas, rect, caption, _said(icon), size, colour)
 
         def key(event: Event) -> bool:
@@ -120,8 +101,7 @@ class Controls:
                 action()
             return event.key in ENTER
 
-        self._refreshers.append(refresh)
-        return self.add(Control(name, rect, tip, enabled, key=key, draw=draw, button=element))
+        return self.add(Control(name, rect, tip, enabled, click=action, key=key, draw=draw))
 
     def slider(
         self,
@@ -156,7 +136,8 @@ class Controls:
 
     def entry(self, rect: Rect, name: str, text: str, done: Callable[[str], object]) -> Control:
         """A line to type in; Enter calls `done`."""
-        line = TextLine(rect, self.manager)
+        self._manager = self._manager or self._new_manager()
+        line = TextLine(rect, self._manager)
         line.set_text(text)
 
         def key(event: Event) -> bool:
@@ -173,25 +154,16 @@ class Controls:
 
     @contextmanager
     def rebuilding(self) -> Iterator[None]:
-        """Clear the layer. The focus, and what the mouse holds, pass to new controls by name.
-
-        pygame_gui's buttons are slow to make, so one that stays in its place is used again.
-        """
+        """Clear the layer. The focus, and what the mouse holds, pass to new controls by name."""
         focus, held = self.focus, self.held
-        pushed = [control.name for control in self.all if control.button and control.button.held]
         self.focus_on(None)
         for entry in filter(None, (control.entry for control in self.all)):
             entry.kill()
-        self.all, self._refreshers, self._spare, self._buttons = [], [], self._buttons, {}
+        self.all = []
         yield
-        while self._spare:
-            self._spare.popitem()[1].kill()
         if focus:
             self.focus_on(self.find(focus.name) or self.focus)
         self.held = self.find(held.name) if held else None
-        for control in self.all:
-            if control.button and control.name in pushed:
-                control.button.held = True
 
     @contextmanager
     def on(self, grid: Grid) -> Iterator[None]:
@@ -213,7 +185,8 @@ class Controls:
 
     def focus_on(self, control: Control | None) -> None:
         self.focus = control
-        self.manager.set_focus_set(control.entry if control else None)
+        if self._manager:
+            self._manager.set_focus_set(control.entry if control else None)
 
     def move_focus(self, step: int) -> None:
         stops = [c for c in self.all if c.key and (c.enabled() or c is self.focus)]
@@ -226,9 +199,8 @@ class Controls:
         if event.type == pygame.KEYDOWN and event.key == pygame.K_TAB:
             self.move_focus(-1 if event.mod & pygame.KMOD_SHIFT else 1)
             return True
-        self.manager.process_events(event)
-        while self._pressed:
-            self._pressed.pop()()
+        if self._manager:
+            self._manager.process_events(event)
         if event.type == pygame.KEYDOWN:
             focus = self.focus
             return bool(focus and focus.key and focus.enabled() and focus.key(event))
@@ -240,9 +212,9 @@ class Controls:
             under = None
         if event.type == pygame.MOUSEBUTTONDOWN and event.button <= pygame.BUTTON_RIGHT:
             self.focus_on(under if under and under.entry else None)
-            if under and under.press and not self.held:
-                self.held, self._held_by = under, event.button
-                under.press(pointer, event.button)
+            # A button that is pressed again was let go unheard, as behind a dialog.
+            if under and (not self.held or event.button == self._held_by):
+                self._take_hold(under, pointer, event.button)
             return under is not None
         if event.type == pygame.MOUSEMOTION and self.held and self.held.drag:
             self.held.drag(pointer)
@@ -250,22 +222,41 @@ class Controls:
             held, self.held = self.held, None
             if held.release:
                 held.release()
+            is_inside = under and under.name == held.name
+            if held.click and is_inside and event.type == pygame.MOUSEBUTTONUP:
+                held.click()
         elif event.type == pygame.MOUSEWHEEL and under and under.wheel:
             under.wheel(event.y)
         else:
             return False
         return True
 
+    def _take_hold(self, control: Control, pointer: Position, button: int) -> None:
+        if control.press or (control.click and button == pygame.BUTTON_LEFT):
+            self.held, self._held_by = control, button
+        if control.press:
+            control.press(pointer, button)
+
     def _lets_go(self, event: Event) -> bool:
         if event.type == pygame.MOUSEBUTTONUP:
             return event.button == self._held_by
         return event.type == pygame.WINDOWFOCUSLOST
 
-    def draw(self, canvas: Canvas, seconds: float) -> None:
-        for refresh in self._refreshers:
-            refresh()
-        self.manager.update(seconds)
-        self.manager.draw_ui(canvas.surface)
+    def _pose(self, name: str, rect: Rect, enabled: object, lit: object) -> Pose:
+        if not enabled:
+            return "disabled"
+        if self._pointer and rect.collidepoint(self._pointer):
+            if self.held and self.held.name == name:
+                return "pushed"
+            if not (lit or self.held):
+                return "pointed at"
+        return "lit" if lit else "resting"
+
+    def draw(self, canvas: Canvas, seconds: float, pointer: Position | None = None) -> None:
+        self._pointer = pointer
+        if self._manager:
+            self._manager.update(seconds)
+            self._manager.draw_ui(canvas.surface)
         for control in self.all:
             if control.draw:
                 control.draw(canvas.on(control.grid))

@@ -1,11 +1,34 @@
-"""How buttons' captions and levers are drawn."""
+"""How buttons and levers are drawn."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 from pygame import Rect
 
 from mark1.console.kit import palette as p
 from mark1.console.kit.canvas import Canvas
+
+Pose = Literal["resting", "pointed at", "pushed", "lit", "disabled"]
+
+
+def draw_key(canvas: Canvas, rect: Rect, pose: Pose, cream: bool) -> p.Colour:
+    """A button in its square hole. Return the colour for its caption."""
+    if cream:
+        top, bottom, ink = p.CREAM, p.darker(p.CREAM_SHADE, 0.06), p.INK
+    else:
+        top, bottom, ink = p.lighter(p.BAKELITE, 0.1), p.BAKELITE, p.CREAM
+    if pose == "pointed at":
+        top, bottom = p.lighter(top, 0.14), p.lighter(bottom, 0.14)
+    elif pose == "pushed":
+        top, bottom = p.darker(bottom, 0.15), top
+    elif pose == "lit":
+        top, bottom, ink = p.lighter(p.AMBER, 0.35), p.darker(p.AMBER, 0.06), p.INK
+    elif pose == "disabled":
+        top, bottom = p.mix(top, p.ENAMEL_SHADE, 0.7), p.mix(bottom, p.ENAMEL_SHADE, 0.7)
+        ink = p.INK_FAINT if p.is_light else p.BAKELITE if cream else p.darker(p.FAINT, 0.35)
+    canvas.surface.fill(p.EDGE, rect)
+    canvas.slab(canvas.grid.inset(rect, 1), top, bottom)
+    return ink
 
 
 def draw_caption(

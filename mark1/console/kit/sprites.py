@@ -12,8 +12,8 @@ from mark1.console.kit import palette as p
 from mark1.console.kit.palette import Colour
 
 OVERSAMPLE = 4
-LARGEST_KEPT = 2**17
-"""Pixels. Larger slabs are panels, which are drawn once onto a backdrop."""
+TILE = 64
+"""Pixels of a slab's width that are kept, and repeated to make the rest."""
 DIAL_STEPS = 40
 """Pictures of a dial from its middle to either end stop."""
 DIAL_SWEEP = 150
@@ -55,35 +55,27 @@ def bearing(degrees: float) -> Vector2:
     return Vector2(0, -1).rotate(degrees)
 
 
-def slab(size: tuple[int, int], top: Colour, bottom: Colour, radius: int) -> Surface:
+def lay_slab(surface: Surface, rect: Rect, top: Colour, bottom: Colour, radius: int) -> None:
     """A rounded rectangle, shaded from `top` to `bottom`."""
-    draw = _slab if size[0] * size[1] <= LARGEST_KEPT else _slab.__wrapped__
-    return draw(size, top, bottom, radius)
-
-
-@lru_cache(maxsize=96)
-def _slab(size: tuple[int, int], top: Colour, bottom: Colour, radius: int) -> Surface:
-    width, height = max(1, size[0]), max(1, size[1])
-    shades = np.linspace((*top, 255), (*bottom, 255), height).round()[:, None]
-    picture = pygame.transform.scale(from_pixels(shades).convert_alpha(), (width, height))
+    width, height = max(1, rect.width), max(1, rect.height)
     radius = min(radius, width // 2, height // 2)
-    corners = _tint((255, 255, 255), radius + 0.5 - _distances(2 * radius))
-    lay_on_corners(picture, picture.get_rect(), corners, pygame.BLEND_RGBA_MULT)
+    picture, end = _narrow_slab(height, top, bottom, radius), width - radius
+    pieces = [(0, 0, radius), (end, radius + TILE, radius)]
+    pieces += [(x, radius, min(TILE, end - x)) for x in range(radius, end, TILE)]
+    for x, start, length in pieces:
+        surface.blit(picture, (rect.left + x, rect.top), (start, 0, length, height))
+
+
+@lru_cache(maxsize=128)
+def _narrow_slab(height: int, top: Colour, bottom: Colour, radius: int) -> Surface:
+    shades = np.linspace((*top, 255), (*bottom, 255), height).round()[:, None]
+    size = TILE + 2 * radius, height
+    picture = pygame.transform.scale(from_pixels(shades).convert_alpha(), size)
+    disc = _tint((255, 255, 255), radius + 0.5 - _distances(2 * radius))
+    for x, left in ((0, 0), (TILE + radius, radius)):
+        for y, upper in ((0, 0), (height - radius, radius)):
+            picture.blit(disc, (x, y), (left, upper, radius, radius), pygame.BLEND_RGBA_MULT)
     return picture
-
-
-def lay_on_corners(surface: Surface, rect: Rect, picture: Surface, blend: int = 0) -> None:
-    """Put each quarter of a square picture on the same corner of `rect`."""
-    half = picture.width // 2
-    for x, left in ((rect.left, 0), (rect.right - half, half)):
-        for y, top in ((rect.top, 0), (rect.bottom - half, half)):
-            surface.blit(picture, (x, y), (left, top, half, half), blend)
-
-
-@lru_cache(maxsize=8)
-def fillets(radius: int, colour: Colour) -> Surface:
-    """A square with a round hole, whose quarters round off the corners that they are laid on."""
-    return _tint(colour, _distances(2 * radius) - radius + 0.5)
 
 
 @lru_cache(maxsize=64)
