@@ -1,6 +1,7 @@
 """Slow jobs, done in order on one thread while the window goes on drawing."""
 
 import ctypes
+import gc
 import queue
 import sys
 import threading
@@ -56,6 +57,21 @@ class Background:
             with suppress(queue.Empty):
                 return self._jobs.get(timeout=TIDY_AFTER)
             return_free_memory()
+
+
+def collect_everything() -> None:
+    """Collect all garbage, which takes several frames, and spare later collections what survives.
+
+    That is mostly the libraries' own objects, so those collections fit well within a frame.
+    """
+    gc.unfreeze()
+    gc.collect()
+    gc.freeze()
+
+
+def tidy() -> None:
+    gc.collect()
+    return_free_memory()
 
 
 def return_free_memory() -> None:

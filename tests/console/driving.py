@@ -19,6 +19,28 @@ L = [[(0.3, 0.15), (0.3, 0.8), (0.75, 0.8)]]
 X = [[(0.25, 0.2), (0.75, 0.8)], [(0.75, 0.2), (0.25, 0.8)]]
 SEVEN = [[(0.25, 0.2), (0.72, 0.18), (0.42, 0.82)]]
 
+KEYS = [
+    *"srzfceb1234567uhmt+-[]?",
+    "space",
+    "tab",
+    "return",
+    "escape",
+    "left",
+    "right",
+    "page down",
+    "down",
+    "delete",
+]
+LEFT_ALONE = (
+    "dialog.up",
+    "header.lesson",
+    "camera.switch",
+    "header.scenarios",
+    "header.workbench",
+    "option.large",
+    "option.Pen capitals",
+)
+
 
 @contextmanager
 def operating(machine=None, size=(1280, 720), play=None, recovery=None, **settings):
@@ -161,3 +183,24 @@ class Operator:
 
     def pixel(self, *where):
         return self.shell.display.get_surface().get_at(self.place(*where))[:3]
+
+
+def fumble(operator, chance):
+    """Do one thing at random, without waiting for any jobs that it starts."""
+    controls = [c for c in operator.shell.layer.all if c.name not in LEFT_ALONE]
+    control = chance.choice(controls)
+    here, there = (operator.place(control.name, chance.random(), chance.random()) for _ in "ab")
+    luck = chance.random()
+    if luck < 0.55:
+        button = chance.choice((1, 1, 1, 3))
+        operator.post(pygame.MOUSEBUTTONDOWN, pos=here, button=button)
+        operator.move(there)
+        operator.post(pygame.MOUSEBUTTONUP, pos=there, button=button)
+    elif luck < 0.8 and getattr(operator.shell.layer.focus, "name", "") not in LEFT_ALONE:
+        name = chance.choice(KEYS)
+        operator.post(pygame.KEYDOWN, key=pygame.key.key_code(name), mod=0, unicode=name[:1])
+    elif luck < 0.9 and operator.shell.layer.find("pad.paper"):
+        operator.draw(chance.choice((T, SEVEN)), chance.random() / 8)
+    else:
+        operator.post(pygame.TEXTINPUT, text=chance.choice("abc"))
+    operator.frame(chance.choice((0, 0.02, 0.3)))

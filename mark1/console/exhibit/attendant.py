@@ -1,11 +1,11 @@
 """Looks after an exhibit that nobody is using."""
 
-import gc
 import math
 from collections.abc import Callable
 
 import numpy as np
 
+from mark1.console.background import collect_everything
 from mark1.console.console import Console
 from mark1.console.exhibit.plan import Plan
 from mark1.console.languages import switch_language
@@ -80,7 +80,8 @@ class Attendant:
         self.window.visitor_done = False
         self.window.open(None)
         switch_language(self.window, self.window.words.first)
-        self.window.background.add(lambda: None, lambda _: gc.collect())  # Once it is out of view.
+        # The old console can be collected once it is out of view.
+        self.window.background.add(lambda: None, lambda _: collect_everything())
         self._renew()
 
     def _demonstrate(self, seconds: float) -> bool:

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
 
 import mark1
+from mark1.console.background import collect_everything
 from mark1.console.state import prepared, saving
 from mark1.console.state.activity import Activity
 from mark1.console.state.document import (
@@ -26,6 +27,7 @@ from mark1.console.state.recent import Recent
 from mark1.console.state.recovery import Draft, Found, Note, Recovery
 from mark1.console.state.scan import Scan
 from mark1.console.state.small import small
+from mark1.console.state.stowing import Stowage
 from mark1.console.state.teaching import Teaching
 from mark1.console.state.warming import warm_up
 from sensors.deck import SIDE
@@ -39,6 +41,7 @@ _GREETINGS = {
     SMALL: "message.small",
 }
 _AS_GREETED = (FIRST, "1960"), (SMALL, "small")
+_collect_once = cache(collect_everything)
 
 
 class Library:
@@ -54,6 +57,7 @@ class Library:
         self.standing, self.recent = list(standing), Recent(recovery.home)
         self.activities: list[Activity] = []
         self._desks: dict[Document, prepared.Prepared | None] = {}
+        self._stowage = Stowage(self.session.window.background, recovery.folder)
 
     def latest(self, origin: Origin) -> Activity | None:
         def matches(document: Document) -> bool:
@@ -121,6 +125,7 @@ class Library:
         for activity in list(activities):
             self.recovery.forget(activity.key)
             self.activities.remove(activity)
+            self._stowage.withdraw(activity)
 
     def revert(self) -> None:
         """Give up the present activity for a fresh one, from its file if it has one."""
@@ -229,6 +234,7 @@ class Library:
             warm_up()
             use_rule(document.machine, self.session.window.rule)
             document.machine.classify(lit)  # Its size may need other kernels.
+            _collect_once()
             return document
 
         self.say(self.words("message.loading" if self.session.document else "message.warming_up"))
@@ -248,10 +254,13 @@ class Library:
 
     def _turn_to(self, activity: Activity) -> None:
         self.activities = [activity, *(other for other in self.activities if other is not activity)]
-        if activity is not self.session.activity:
+        self._stowage.withdraw(activity)
+        if activity is not (left := self.session.activity):
             self.session.install(activity)
         wanted = [activity, *map(self.latest, self.standing), *self.set_aside()]
         self.discard(other for other in self.activities if other not in wanted)
+        if left and left is not activity and left in self.activities:
+            self._stowage.stow(left)
 
     def _start_over(self, message: str) -> None:
         self.session.player.reset()

@@ -78,7 +78,7 @@ class Recovery:
     """
 
     def __init__(self, folder: Path | None) -> None:
-        self._folder = folder
+        self.folder = folder
         self.found: list[Found] = []
         self.problems: dict[str, str] = {}
         self._written: dict[str, object] = {}
@@ -90,7 +90,7 @@ class Recovery:
     @property
     def home(self) -> Path | None:
         """The folder that holds this one, and the window's other records."""
-        return self._folder and self._folder.parent
+        return self.folder and self.folder.parent
 
     def read(self) -> None:
         """Look for what other windows left. A file that cannot be read stays where it is."""
@@ -105,14 +105,14 @@ class Recovery:
 
     def keep(self, drafts: dict[str, Draft | None], at_once: bool = False) -> None:
         """Bring each key's files up to date, when it is time. None is nothing to keep."""
-        if not self._folder or not (at_once or (self._job.done() and time.monotonic() > self._due)):
+        if not self.folder or not (at_once or (self._job.done() and time.monotonic() > self._due)):
             return
         for key, draft in drafts.items():
             if draft is None:
                 self.forget(key)
             elif self._is_stale(key, draft, at_once):
                 self._written[key] = draft.state
-                self._job = self._writer.submit(self._write, self._folder / key, *draft.take())
+                self._job = self._writer.submit(self._write, self.folder / key, *draft.take())
         if at_once:
             self._job.result()
 
@@ -133,7 +133,7 @@ class Recovery:
         """Its files may also be gone, if another window took them over."""
         if self._written.get(key) != draft.state:
             return True
-        return retry if key in self.problems else not Path(f"{self._folder}/{key}.json").exists()
+        return retry if key in self.problems else not Path(f"{self.folder}/{key}.json").exists()
 
     def _write(self, stem: Path, note: Note, write: Callable[[Path], object]) -> None:
         began = time.thread_time()
@@ -160,7 +160,7 @@ class Recovery:
             _delete(work)
 
     def _files(self, pattern: str) -> list[Path]:
-        return list(self._folder.glob(pattern)) if self._folder else []
+        return list(self.folder.glob(pattern)) if self.folder else []
 
 
 def _times(paths: list[Path]) -> dict[Path, int]:
