@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 Result = TypeVar("Result")
 TIDY_AFTER = 5
 """Seconds without a job."""
+_PR_SET_THP_DISABLE = 41
 
 
 class Background:
@@ -57,6 +58,12 @@ class Background:
             with suppress(queue.Empty):
                 return self._jobs.get(timeout=TIDY_AFTER)
             return_free_memory()
+
+
+def refuse_huge_pages() -> None:
+    """Linux would fill the gaps that `return_free_memory` has emptied, two megabytes at a time."""
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(_PR_SET_THP_DISABLE, *map(ctypes.c_ulong, (1, 0, 0, 0)))
 
 
 def collect_everything() -> None:

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 
 import pygame
 
+from mark1.console.background import refuse_huge_pages
 from mark1.console.exhibit.plan import Plan
 from mark1.console.exhibit.sound import Sounds
 from mark1.console.state.input import Source
@@ -100,6 +101,7 @@ def opened(
         window.say(window.words("message.loading"))
 
     window = Window(plan.new_words(), plan.kiosk)
+    refuse_huge_pages()
     _start_pygame(off_screen)
     pygame.display.set_allow_screensaver(not plan.kiosk)
     window.full_screen = plan.kiosk and not (plan.size or off_screen)

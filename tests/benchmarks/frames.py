@@ -78,6 +78,13 @@ def measure(shell, console):
         console.teaching.teach("08"[number % 2])
         frame(number)
 
+    def turn_tab(number):
+
+        console.row.association.show(
+            ("dials", "weights", "arithmetic", "examples", "why")[number % 5]
+        )
+        frame(number)
+
     def report(name, times):
         median, slow = np.percentile(times, (50, 99))
         print(f"{name:40} {median:5.1f} ms ({median / peer:.1f} × peer), 99% within {slow:5.1f} ms")
@@ -108,6 +115,8 @@ def measure(shell, console):
 
     shell.frame([pygame.Event(pygame.WINDOWFOCUSLOST)], 1)
     report("frame that teaches digits an example", milliseconds(teach, 20))
+    settle()
+    report("frame that turns to another tab", milliseconds(turn_tab, 40))
     settle()
     began, used = time.perf_counter(), time.process_time()
     shell.run(until=lambda: time.perf_counter() > began + 5)

@@ -5,6 +5,7 @@ import itertools
 import pygame
 import pytest
 
+from mark1.console.kit import lettering
 from tests.console.driving import T, operating
 
 
@@ -100,3 +101,12 @@ def test_a_button_looks_different_at_rest_pointed_at_and_pushed(taught):
     assert len({resting, pointed_at, face()}) == 3
     taught.point("pad.paper")
     assert face() == resting
+
+
+def test_lettering_keeps_its_size_though_sizes_share_a_font(operator):
+    def height(text, pixels):
+        return lettering.line(text, pixels, (0, 0, 0), "plain", 999).height
+
+    small, large = 14, 14 + lettering.FONTS_A_FILE
+    assert height("one", small) == height("three", small) < height("two", large)
+    assert height("four", small) == height("one", small)

@@ -204,3 +204,12 @@ def test_a_zeroed_machine_replaces_its_file_only_after_asking(taught, tmp_path):
     taught.key("return")
     assert taught.shell.layer.find("option.Replace")
     assert mark1.load(tmp_path / "machine.mark1").slides_shown
+
+
+def test_teaching_lays_the_window_out_again_only_to_show_the_example(taught):
+    pad = taught.shell.controls.find("pad.paper")
+    taught.teach("O", T)
+    assert taught.shell.controls.find("pad.paper") is pad
+    taught.key("5")
+    taught.teach("O", L)
+    assert taught.shell.controls.find("example.O.1")

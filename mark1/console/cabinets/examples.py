@@ -25,6 +25,7 @@ class Examples(Cabinet):
         self.teaching, self.pager = teaching, Pager(self.window)
         self._reviewed: tuple[Drawing, object] | None = None
         self._newest: Drawing | None = None
+        self._laid_out: list[Drawing] = []
 
     @property
     def selected(self) -> Drawing | None:
@@ -38,7 +39,7 @@ class Examples(Cabinet):
         grid = backdrop.grid
         room, foot = grid.rows(backdrop.glass(area), None, self.key_height)
         delete, hint, pages = grid.columns(foot, 140, None, 120)
-        lines = self._lines()
+        lines, self._laid_out = self._lines(), list(self.session.machine.drawings)
         self._turn_to_newest(lines)
         shown = lines[self.pager.build(controls, pages, len(lines), ROWS)]
         self._places: list[tuple[Drawing, Rect]] = []
@@ -72,6 +73,11 @@ class Examples(Cabinet):
     def keys(self) -> list[Key]:
         # On a Mac the key marked Delete sends Backspace.
         return [Key("delete", "keys.delete", self._delete), Key("backspace", "", self._delete)]
+
+    def update(self, seconds: float) -> bool:
+        if [*map(id, self.session.machine.drawings)] != [*map(id, self._laid_out)]:
+            self.window.rebuild()
+        return False
 
     def draw(self, canvas: Canvas) -> None:
         selected = self.selected

@@ -104,6 +104,8 @@ class Plugboard(Cabinet):
     bright where a lit photocell feeds a unit that fires.
     """
 
+    _look: object = None
+
     def build(self, backdrop: Canvas, area: Rect, controls: Controls) -> None:
         grid = backdrop.grid
         self.rect = backdrop.glass(backdrop.panel(area, self.words("plugboard.title")))
@@ -115,9 +117,11 @@ class Plugboard(Cabinet):
         self.terminals = np.array(
             [cell.center for cell in grid.cells(self._strip, 1, TERMINALS, 0)]
         )
-        self._idle = Canvas(Surface(board.size), grid)
-        self._layer = Canvas(Surface(board.size), grid)
-        self._wired: object = self
+        if self._look != (look := (board.size, grid, p.is_light)):  # The board is slow to paint.
+            self._look = look
+            self._idle = Canvas(Surface(board.size), grid)
+            self._layer = Canvas(Surface(board.size), grid)
+            self._wired: object = self
         self._shown: object = None
         self._waited = 0.0
         controls.add(Control("plugboard.cords", self.rect))

@@ -54,6 +54,7 @@ class Row(Cabinet):
         document = self.session.document
         return document and (
             self.session.activity,
+            document.has_slides,
             document.machine.classes,
             document.machine.preset,
             document.machine.settings.units,

@@ -1,7 +1,7 @@
 """Text as pictures. Text is never read as markup, and shrinks or shortens to fit its place."""
 
 import unicodedata
-from functools import lru_cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Literal
 
@@ -15,6 +15,8 @@ Face = Literal["plain", "bold", "mono", "plate"]
 
 LONGEST = 600
 SHRINK_TO = 0.72
+FONTS_A_FILE = 6
+"""Each takes over half a megabyte, so sizes share them. Resizing one is quicker than opening it."""
 
 _FONTS = files("pygame_gui.data")
 _LATIN = {
@@ -102,9 +104,16 @@ def _font_file(text: str, face: Face) -> str:
     return _LATIN["mono" if has_symbols else face]
 
 
-@lru_cache(maxsize=64)
 def _font(name: str, pixels: int) -> pygame.Font:
-    font = pygame.Font(str(_FONTS / name), max(1, pixels))
+    font, size = _open_font(name, pixels % FONTS_A_FILE), max(1, pixels)
+    if font.point_size != size:
+        font.point_size = size
+    return font
+
+
+@cache
+def _open_font(name: str, _copy: int) -> pygame.Font:
+    font = pygame.Font(str(_FONTS / name))
     if name in _RIGHT_TO_LEFT:
         font.set_script(_RIGHT_TO_LEFT[name])
         font.set_direction(pygame.DIRECTION_RTL)

@@ -12,7 +12,7 @@ from mark1.console.state.player import Player, Run
 _BYTES_A_WIRE = 6
 """The plugboard's copies of a wire, and the A-units'."""
 _FIELDS = 3
-"""The size of a run's distance fields, as a multiple of its slides'."""
+"""The size of a run with its distance fields, as a multiple of its slides'."""
 
 
 class Snapshot(NamedTuple):
@@ -31,8 +31,8 @@ class Snapshot(NamedTuple):
                 rack, wires = machine.potentiometers.rack, machine.plugboard.wires
                 tables = rack.positions, rack.fitted, rack.paces, rack.slack
                 memory[id(machine)] = sum(t.nbytes for t in tables) + _BYTES_A_WIRE * wires.size
-            if run.training and run.start:
-                memory[id(run.start)] += _FIELDS * run.training.deck.ink.nbytes
+            if run.training:
+                memory[id(run.training.deck.ink)] = _FIELDS * run.training.deck.ink.nbytes
             if document.deck is not None:
                 memory[id(document.deck)] = document.deck.ink.nbytes
         kept = self._replace(source=self.source.lasting)

@@ -170,8 +170,8 @@ class Session:
 
     def warn(self, training: mark1.Training | None) -> None:
         """Say which classes cannot be told apart, if there are any."""
-        if training and training.warnings:
-            self.window.say(training.warnings[0], warning=True)
+        if training and (warnings := training.warnings):
+            self.window.say(warnings[0], warning=True)
 
     def with_training(self, step: str, then: Callable[[], object]) -> None:
         """Do something, as any `step` for undo, with the run under way or else a new one."""

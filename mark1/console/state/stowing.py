@@ -1,5 +1,7 @@
 """Moving activities that were left from memory to the disk, where they stay ready for use."""
 
+from __future__ import annotations
+
 import io
 import mmap
 import pickle

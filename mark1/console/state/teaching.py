@@ -136,7 +136,6 @@ class Teaching:
                 document.corrections = ()
                 self.session.player.reset()
                 self.session.input.mark(None)
-        self.session.window.rebuild()
 
 
 def add_example(document: Document, drawing: Drawing) -> None:
