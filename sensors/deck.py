@@ -21,6 +21,7 @@ SLIDE_SIDE = 48
 """Pixels along one side of a slide cut from a picture."""
 WHOLE_PAGE = (0.0, 0.0, 1.0)
 UNLABELLED = -1
+_NUMBER = re.compile(r"\d+")
 
 Places = Sequence[int] | NDArray[Any] | slice
 
@@ -143,6 +144,13 @@ class Deck:
         if self.are_retinas:
             return np.zeros(len(self), bool)
         return self.ink.reshape(len(self), -1).max(axis=1) == 0
+
+    @property
+    def usual_size(self) -> float:
+        """The median, over the slides, of how many slides share that one's class."""
+        sizes = np.sort(np.bincount(self.targets))
+        middle = (len(self) - 1) // 2, len(self) // 2
+        return float(sizes[sizes.cumsum().searchsorted(middle, "right")].mean())
 
     def labelled(self, labels: Iterable[Any]) -> "Deck":
         """The same slides with these labels."""
@@ -286,7 +294,7 @@ def class_name(label: Any) -> str:
 
 def natural_order(name: str) -> tuple[str, str]:
     """A sorting key that puts "2" before "10"."""
-    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), name), name
+    return _NUMBER.sub(lambda digits: digits[0].zfill(20), name), name
 
 
 def _resized(ink: NDArray[np.uint8], side: int) -> NDArray[np.uint8]:
