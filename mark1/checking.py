@@ -27,6 +27,7 @@ _MOST_PASSES = 400
 _DOUBTFUL, _MISLABELLED = 0.3, 0.4
 """How far another class must lead a slide's own, as a share of the deck's usual lead."""
 _UNITS, _MOST_POTENTIOMETERS = 16_384, 2**22
+_SUMS_AT_ONCE = 2**21
 _JUDGE: dict[str, Any] = {"looks": 8, "scribbles": 0, "kept_slides": 0}
 _THUMBNAIL, _RESAVED = 12, 0.035
 """Saving as JPEG usually moves a thumbnail by 0.01. The likest of MNIST's 1s are 0.05 apart."""
@@ -56,6 +57,23 @@ class Check(NamedTuple):
 
     findings: list[Finding]
     unchecked: dict[str, str]
+
+
+class _Contest(NamedTuple):
+    """How the slides fared before machines that had not seen them.
+
+    Attributes:
+        rivals, leads: Each slide's strongest other class, and its lead over the slide's own.
+        ahead: (classes, classes): on one class's slides, its median lead over each other.
+    """
+
+    rivals: NDArray[np.int64]
+    leads: NDArray[np.float32]
+    ahead: NDArray[np.float32]
+
+    @property
+    def usual_lead(self) -> float:
+        return float(np.median(np.abs(self.leads)))
 
 
 def check_deck(deck: Deck, progress: Progress | None = None) -> Check:
@@ -127,55 +145,67 @@ def _judge_labels(
     part = part.labelled(part.labels)  # Only its own classes.
     if len(part.classes) < 2:
         return {}, unchecked | dict.fromkeys(part.classes, "no other class to compare with")
-    suspects, alike = _suspects(part, _held_out_sums(part, originals[judged], progress))
+    suspects, alike = _suspects(part, _cross_validate(part, originals[judged], progress))
     unchecked |= {name: f"too much like {other!r}" for name, other in alike.items()}
     return {int(judged[place]): name for place, name in suspects.items()}, unchecked
 
 
-def _held_out_sums(
+def _cross_validate(
     deck: Deck, originals: NDArray[np.int64], progress: Progress | None
-) -> NDArray[np.float32]:
-    """Each slide's (classes,) sums, from a machine that saw neither it nor a copy of it."""
+) -> _Contest:
+    """Each slide is judged by a machine that saw neither it nor a copy of it."""
     folds = _FOLDS if len(deck) < _MANY else _FOLDS_OF_MANY
     units = min(_UNITS, _MOST_POTENTIOMETERS // len(deck.classes))
-    sums = np.zeros((len(deck), len(deck.classes)), np.float32)
     _, firsts, groups = np.unique(originals, return_index=True, return_inverse=True)
     trusted, seeds = np.ones(len(deck), bool), itertools.count()
     for number, showings in enumerate(_SHOWINGS):
         dealt = np.empty(len(firsts), np.int64)
         dealt[deck.take(firsts).sample(len(firsts), number)] = np.arange(len(firsts)) % folds
+        judges = []
         for fold in range(folds):
             held_out, seed = dealt[groups] == fold, next(seeds)
             lessons = deck.take(trusted & ~held_out if trusted[~held_out].any() else ~held_out)
             judge = Machine.from_preset("large", deck.classes, seed=seed, units=units, **_JUDGE)
             run = Training(judge, lessons, min(-(-showings // len(lessons)), _MOST_PASSES))
             run.advance(run.total)
-            sums[held_out] = judge.respond(deck.take(held_out))[:, : len(deck.classes)]
+            judges.append(judge)
             if progress:
                 progress(seed + 1, folds * len(_SHOWINGS))
-        _, leads, usual = _rivals(deck, sums)
-        trusted = leads <= _DOUBTFUL * usual
-    return sums
+        contest = _contest(deck, judges, dealt[groups])
+        trusted = contest.leads <= _DOUBTFUL * contest.usual_lead
+    return contest
 
 
-def _rivals(deck: Deck, sums: NDArray[np.float32]) -> tuple[NDArray, NDArray, float]:
-    """Each slide's strongest other class, its lead over the slide's own, and the usual lead."""
-    own = np.arange(len(deck)), deck.targets
-    leads = sums - sums[own][:, None]
-    leads[own] = -np.inf
-    return leads.argmax(axis=1), leads.max(axis=1), float(np.median(np.abs(leads.max(axis=1))))
+def _contest(deck: Deck, judges: list[Machine], folds: NDArray[np.int64]) -> _Contest:
+    """Takes a few classes at a time, since every slide's sum for every class may not fit."""
+    count = len(deck.classes)
+    rivals, leads = np.empty(len(deck), np.int64), np.empty(len(deck), np.float32)
+    ahead = np.empty((count, count), np.float32)
+    for some in batches(count, max(_SUMS_AT_ONCE // len(deck), 1)):
+        places = np.flatnonzero((some.start <= deck.targets) & (deck.targets < some.stop))
+        sums, targets = np.empty((len(places), count), np.float32), deck.targets[places]
+        for fold in np.unique(folds[places]):
+            held_out = folds[places] == fold
+            sums[held_out] = judges[fold].respond(deck.take(places[held_out]))[:, :count]
+        own = np.arange(len(places)), targets
+        sums -= sums[own][:, None]
+        ahead[some] = [-np.median(sums[targets == at], axis=0) for at in range(count)[some]]
+        sums[own] = -np.inf
+        rivals[places], leads[places] = sums.argmax(axis=1), sums.max(axis=1)
+    return _Contest(rivals, leads, ahead)
 
 
-def _suspects(deck: Deck, sums: NDArray[np.float32]) -> tuple[dict[int, str], dict[str, str]]:
+def _suspects(deck: Deck, contest: _Contest) -> tuple[dict[int, str], dict[str, str]]:
     """The class that each suspect seems to show, worst first; and classes too alike to judge."""
-    rivals, leads, usual = _rivals(deck, sums)
-    members = [sums[deck.targets == target] for target in range(len(deck.classes))]
-    ahead = np.array([np.median(rows[:, [at]] - rows, axis=0) for at, rows in enumerate(members)])
-    distinct = (ahead + ahead.T) / 2 > _MISLABELLED * usual
+    (rivals, leads, ahead), usual = contest, contest.usual_lead
+    distinct = ahead + ahead.T > 2 * _MISLABELLED * usual
     np.fill_diagonal(distinct, True)
     suspects = {
         place: deck.classes[rivals[place]]
         for place in np.argsort(-leads, kind="stable").tolist()
         if leads[place] > _MISLABELLED * usual and distinct[deck.targets[place], rivals[place]]
     }
-    return suspects, {deck.classes[one]: deck.classes[two] for one, two in np.argwhere(~distinct)}
+    blurred = np.flatnonzero(~distinct.all(axis=1))
+    return suspects, {
+        deck.classes[at]: deck.classes[np.flatnonzero(~distinct[at])[-1]] for at in blurred
+    }

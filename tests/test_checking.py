@@ -68,3 +68,10 @@ def test_a_deck_too_small_to_judge_still_shows_its_blanks_and_copies():
     ink = marks().ink[:1] * np.uint8([1, 1, 0, 0, 0])[:, None, None]
     findings = check_deck(Deck.from_ink(ink, ["a", "a", "a", "empty", "empty"])).findings
     assert [(each.problem, each.place) for each in findings] == [("duplicate", 1), ("blank", 2)]
+
+
+def test_judging_a_class_at_a_time_finds_the_same(monkeypatch):
+    deck, _ = spoiled(marks().split(12)[0], 3, 0)
+    together = check_deck(deck)
+    monkeypatch.setattr("mark1.checking._SUMS_AT_ONCE", 1)
+    assert together.findings and check_deck(deck) == together

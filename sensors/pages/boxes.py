@@ -116,12 +116,18 @@ def without_remains(ink: Ink, lines: list[Line]) -> Ink:
 
 def boxes_of(marks: list[Mark], boxes: list[Mark]) -> list[Mark | None]:
     """For each mark, the smallest box that its middle is in, or None."""
+    homes: list[Mark | None] = [None] * len(marks)
     if not boxes or not marks:
-        return [None] * len(marks)
-    top, left, bottom, right, area = np.array([box[1:6] for box in boxes]).T
-    x, y = np.array([(mark.x, mark.y) for mark in marks]).T[..., None]
-    sizes = np.where((top <= y) & (y < bottom) & (left <= x) & (x < right), area, np.inf)
-    return [boxes[row.argmin()] if row.min() < np.inf else None for row in sizes]
+        return homes
+    x, y = np.array([(mark.x, mark.y) for mark in marks]).T
+    first, last = y.min(), y.max()
+    level = [box for box in boxes if box.top <= last and first < box.bottom]
+    squares = Squares(marks, int(median([box.extent for box in level] or [1])))
+    for box in sorted(level, key=lambda box: box.area):
+        for at in squares.near(box):
+            if box.top <= y[at] < box.bottom and box.left <= x[at] < box.right:
+                homes[at] = homes[at] or box
+    return homes
 
 
 def innermost(boxes: list[Mark]) -> list[Mark]:

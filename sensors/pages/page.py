@@ -67,7 +67,8 @@ class Page:
     @cached_property
     def figures(self) -> list[Mark]:
         """The marks in groups, each a figure or a piece of one."""
-        marks = [mark for mark in self.writing.marks if mark not in self._frames]
+        frames = set(self._frames)
+        marks = [mark for mark in self.writing.marks if mark not in frames]
         if self.only_boxes:
             marks = list(compress(marks, boxes_of(marks, self.boxes)))
         return part_rows(self.writing, group(marks))

@@ -6,16 +6,16 @@ docs/performance.md lists what the folder DATA must hold.
 """
 
 import sys
-import time
-import tracemalloc
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+from cost import cost
 from machine import row
 
 from mark1.checking import check_deck
 from sensors import load_deck
+from sensors.figures.scribbles import scribbles
 
 
 def found_and_others(deck, wrong, seed):
@@ -47,23 +47,14 @@ def main(data, draws):
 
     mnist = load_deck(data / "mnist")
     print()
-    row("MNIST slides", "Found", "Others named", "Processor time", "Peak memory")
-    row(*["---"] * 5)
+    row("Slides", "Found", "Others named", "Processor time, peak memory")
+    row(*["---"] * 4)
     for size in (6000, 60_000):
-        began = time.process_time()
-        found, others = found_and_others(mnist[:size], size // 100, 0)
-        seconds = time.process_time() - began
-        tracemalloc.start()
-        check_deck(mnist[:size])
-        peak = tracemalloc.get_traced_memory()[1] / 2**20
-        tracemalloc.stop()
-        row(
-            f"{size:,}",
-            f"{found} of {size // 100}",
-            f"{others}",
-            f"{seconds:.1f} s",
-            f"{peak:.0f} MB",
-        )
+        (found, others), spent = cost(found_and_others, mnist[:size], size // 100, 0)
+        row(f"{size:,} of MNIST", f"{found} of {size // 100}", f"{others}", spent)
+    for count in (410, 4096):
+        deck = scribbles(12 * count).labelled(np.arange(12 * count) % count)
+        row(f"{len(deck):,} scribbles in {count:,} classes", "", "", cost(check_deck, deck)[1])
 
 
 if __name__ == "__main__":

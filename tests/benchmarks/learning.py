@@ -11,6 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
+from cost import cost
 
 import mark1
 from sensors import load_deck
@@ -107,7 +108,10 @@ def classes(data, mnist, test):
     for count in (410, 4096):
         figures = scribbles(count, seed=3).labelled(range(count))
         deck = figures.take(np.tile(np.arange(count), 12))
-        accuracies(f"{count:,} classes of twelve slides, on the same", [(deck, figures)])
+        machine, spent = cost(trained, deck)
+        size = f"{machine.settings.units:,} units, {machine.slides_shown:,} slides shown"
+        work = f"{count:,} classes of twelve slides, on the same: {size}, {spent}"
+        row(work, [machine.evaluate(figures).accuracy])
 
 
 def main():

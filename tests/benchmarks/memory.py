@@ -8,30 +8,21 @@ presses, drags and draws at random in three activities, and is then left to be f
 import contextlib
 import gc
 import random
-import re
 import sys
 import tempfile
 from pathlib import Path
 
 import numpy as np
 
-from mark1.console.background import return_free_memory
 from mark1.console.exhibit.plan import ACTIVITIES
 from mark1.console.languages import switch_language
+from tests.benchmarks.cost import megabytes
 from tests.console.driving import SEVEN, L, T, X, fumble, operating
 
 ACTIONS, ACTION_TIME, FRAME = 8, 2, 0.5
 """In each of a visitor's activities, so many actions of so many seconds, in frames this long."""
 PRESSES = 120
 PERIODS = 6
-
-
-def megabytes():
-    """At rest, and the most since the last reading."""
-    return_free_memory()  # As the window does after five seconds of real time with no job.
-    status = Path("/proc/self/status").read_text()
-    Path("/proc/self/clear_refs").write_text("5")
-    return [int(re.search(rf"{name}:\s*(\d+)", status)[1]) * 1024e-6 for name in ("VmRSS", "VmHWM")]
 
 
 def operate(operator, chance):

@@ -11,6 +11,7 @@ import sys
 import tempfile
 import time
 import zipfile
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -20,6 +21,7 @@ from PIL import Image
 import mark1
 from sensors import load_deck
 from sensors.pictures import read_slide
+from tests.benchmarks.cost import cost
 from tests.sensors.sheets import KINDS, Writer, mistakes
 
 
@@ -83,35 +85,42 @@ def cells(data, digits):
     row("Empty cells", f"{blank} of {len(names)} blank", "")
 
 
-def generated(folder, digits, deck):
+def generated(digits, deck):
     for name, kind in KINDS.items():
         pages, texts = zip(*(kind(Writer(deck, seed)) for seed in range(100, 104)), strict=True)
         found = [digits.read(Image.open(io.BytesIO(page))).text for page in pages]
         row(f"Generated: {name}", scores(found, texts), "")
+
+
+def growth(folder, digits, deck):
     writer = Writer(deck)
-    for rows, count in ((20, 25), (62, 81)):
-        writer.rows(rows, count, 28, 1.4)
-        page = Image.open(io.BytesIO(writer.scan()[0]))
-        found, spent = timed(lambda page: digits.read(page).text, [page])
-        text = "".join(writer.lines)
-        row(f"A sheet of {len(text):,} figures", scores(found, [text]), f"{spent[1]:.2f} s")
+    for name, write, sizes in (
+        ("sheet", partial(writer.rows, size=28, pitch=1.4), ((5, 10), (20, 25), (62, 81))),
+        ("form", partial(writer.boxes, side=44), ((15, 15), (45, 50))),
+    ):
+        for rows, count in sizes:
+            write(rows, count)
+            page, text = Image.open(io.BytesIO(writer.scan()[0])), "".join(writer.lines)
+            digits.read(page)
+            reading, spent = cost(digits.read, page)
+            row(f"A {name} of {len(text):,} figures", scores([reading.text], [text]), spent)
     writer.rows(10, 10)
-    page = Image.open(io.BytesIO(writer.scan()[0]))
-    for count in (10, 100):
-        page.save(folder / "scan.pdf", save_all=True, append_images=[page] * (count - 1))
-        _, spent = timed(lambda scan: digits.read(scan).text, [folder / "scan.pdf"])
-        row(f"A PDF of {count} pages of 100 figures", "", f"{spent[1]:.1f} s")
+    page, scan = Image.open(io.BytesIO(writer.scan()[0])), folder / "scan.pdf"
+    for count in (1, 10, 100):
+        page.save(scan, save_all=True, append_images=[page] * (count - 1))
+        row(f"A PDF of {count} × 100 figures", "", cost(digits.read, scan)[1])
 
 
 def main(data):
     digits = mark1.load("digits")
-    row("Work", "Read rightly", "Time a picture")
+    row("Work", "Read rightly", "Time a picture, and peak memory")
     row(*["---"] * 3)
     with tempfile.TemporaryDirectory() as folder, zipfile.ZipFile(data / "sheets.zip") as sheets:
         sheets.extractall(folder)
         real_sheets(Path(folder), digits)
         cells(data, digits)
-        generated(Path(folder), digits, load_deck(data / "mnist", "test"))
+        generated(digits, mnist := load_deck(data / "mnist", "test"))
+        growth(Path(folder), digits, mnist)
 
 
 if __name__ == "__main__":
