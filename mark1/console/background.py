@@ -77,6 +77,7 @@ def collect_everything() -> None:
 
 
 def tidy() -> None:
+    """Give back what a large job has left behind."""
     gc.collect()
     return_free_memory()
 

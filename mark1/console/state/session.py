@@ -12,6 +12,7 @@ from msgspec.structs import asdict
 from numpy.typing import NDArray
 
 import mark1
+from mark1.console.background import tidy
 from mark1.console.state.activity import Activity, Hall, Snapshot
 from mark1.console.state.document import Document
 from mark1.console.state.history import BYTES_WHEN_LEFT, History, Step
@@ -84,6 +85,7 @@ class Session:
         def finish(result: Result) -> None:
             free()
             then(result)
+            self.window.background.add(tidy)
 
         self.busy += 1
         self.window.background.add(job, finish, free)
