@@ -1,6 +1,7 @@
 """Slow jobs, done in order on one thread while the window goes on drawing."""
 
 import ctypes
+import gc
 import queue
 import sys
 import threading
@@ -12,6 +13,7 @@ from typing import Any, TypeVar
 Result = TypeVar("Result")
 TIDY_AFTER = 5
 """Seconds without a job."""
+_PR_SET_THP_DISABLE = 41
 
 
 class Background:
@@ -56,6 +58,28 @@ class Background:
             with suppress(queue.Empty):
                 return self._jobs.get(timeout=TIDY_AFTER)
             return_free_memory()
+
+
+def refuse_huge_pages() -> None:
+    """Linux would fill the gaps that `return_free_memory` has emptied, two megabytes at a time."""
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(_PR_SET_THP_DISABLE, *map(ctypes.c_ulong, (1, 0, 0, 0)))
+
+
+def collect_everything() -> None:
+    """Collect all garbage, which takes several frames, and spare later collections what survives.
+
+    That is mostly the libraries' own objects, so those collections fit well within a frame.
+    """
+    gc.unfreeze()
+    gc.collect()
+    gc.freeze()
+
+
+def tidy() -> None:
+    """Give back what a large job has left behind."""
+    gc.collect()
+    return_free_memory()
 
 
 def return_free_memory() -> None:
