@@ -1,5 +1,6 @@
 """The motor-driven potentiometers: integer positions between two end stops."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -80,7 +81,8 @@ class Potentiometers:
         if disjoint:
             self.rack.fitted[self._places] = 1
         if worn:
-            self.rack.paces[self._places] = _paces(settings, self.positions.shape, seed)
+            faults = settings.motor_spread, settings.stuck_motors
+            self.rack.paces[self._places] = _paces(*faults, self.positions.shape, seed)
             self.rack.paces[self._none] = _NOMINAL
 
     @property
@@ -174,11 +176,12 @@ class Potentiometers:
         return memory[start : start + rows * columns].reshape(rows, columns)
 
 
-def _paces(settings: Settings, shape: tuple[int, ...], seed: int) -> NDArray[np.float64]:
+@lru_cache(1)  # For the copies that undo makes of a machine.
+def _paces(spread: float, stuck: float, shape: tuple[int, ...], seed: int) -> NDArray[np.int16]:
     count = int(np.prod(shape))
-    speeds = np.maximum(1 + settings.motor_spread * bells(stream(seed, "motor speeds"), count), 0)
-    speeds[some_of(stream(seed, "stuck motors"), count, settings.stuck_motors)] = 0
-    return (_NOMINAL * speeds).round().reshape(shape)
+    speeds = np.maximum(1 + spread * bells(stream(seed, "motor speeds"), count), 0)
+    speeds[some_of(stream(seed, "stuck motors"), count, stuck)] = 0
+    return (_NOMINAL * speeds).round().astype(np.int16).reshape(shape)
 
 
 @lean_kernel

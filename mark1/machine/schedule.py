@@ -6,7 +6,6 @@ slides of classes that the deck lacks, and for scribbles, which are none of the 
 
 import math
 from dataclasses import replace
-from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -85,7 +84,7 @@ class Schedule:
         self._firsts, self._sizes = (np.cumsum(sizes) - sizes)[owners], sizes[owners]
         self._turns = turns[owners]
         self._ranks = np.arange(len(owners)) - (np.cumsum(turns) - turns)[owners]
-        self.order = lru_cache(4)(self._order)
+        self._orders: dict[int, NDArray[np.int64]] = {}
 
     def emphasis(self, cabinets: Cabinets) -> Emphasis:
         """Absent classes keep their R-units as they are, and classes of few examples are favoured.
@@ -105,8 +104,15 @@ class Schedule:
         handicaps = np.pad(favours.round().astype(np.int32), more)
         return Emphasis(locked, handicaps if np.ptp(handicaps) else EVEN.handicaps)
 
-    def _order(self, number: int) -> NDArray[np.int64]:
-        """The places in `deck` of the slides of a pass. Each class's turns go round its slides."""
+    def order(self, number: int) -> NDArray[np.int64]:
+        """The places in `deck` of the slides of a pass."""
+        orders = self._orders  # It is replaced and never changed, since threads share it.
+        if number not in orders:
+            self._orders = orders = dict([*orders.items()][-3:]) | {number: self._shuffle(number)}
+        return orders[number]
+
+    def _shuffle(self, number: int) -> NDArray[np.int64]:
+        """Each class's turns go round its slides."""
         order = shuffled(stream(self._key, number), self.length)
         if self.length == self._asked:
             return order

@@ -76,6 +76,7 @@ class Survey:
 
     def __init__(self, deck: Deck, most: Framing = FULL_FRAMING) -> None:
         self._given, self._most = deck, most
+        self._alike: dict[Framing, list[Alike]] = {}
 
     def framing(self) -> tuple[Framing, tuple[str, ...]]:
         """The framing, and the reasons for any departure from full framing."""
@@ -89,8 +90,11 @@ class Survey:
 
     def alike(self, framing: Framing) -> list[Alike]:
         """The pairs of classes that look alike when so framed, worst first."""
-        if self._given.are_retinas:
-            return []
+        if framing not in self._alike:
+            self._alike[framing] = [] if self._given.are_retinas else self._find_alike(framing)
+        return self._alike[framing]
+
+    def _find_alike(self, framing: Framing) -> list[Alike]:
         sizes, names = self._neighbours.sizes, self._deck.classes
         confusion = np.triu(self._neighbours.confusion(framing))
         beyond_chance = 0.35 + 0.2 / np.minimum.outer(sizes, sizes)

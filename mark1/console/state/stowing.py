@@ -7,7 +7,6 @@ import mmap
 import pickle
 import shutil
 import tempfile
-from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -101,8 +100,6 @@ class _Packer(pickle.Pickler):
         if isinstance(part, mark1.Machine):
             self.rules |= {id(part.rule): part.rule} if part.rule else {}
             return object.__new__, (type(part),), vars(part), None, None, _fill
-        if hasattr(part, "cache_parameters"):
-            return _cached, (part.__wrapped__, part.cache_parameters())
         return NotImplemented
 
 
@@ -117,7 +114,3 @@ class _Unpacker(pickle.Unpickler):
 
 def _fill(machine: mark1.Machine, attributes: dict[str, object]) -> None:
     vars(machine).update(attributes)
-
-
-def _cached(function: Any, parameters: dict[str, Any]) -> object:
-    return lru_cache(**parameters)(function)

@@ -25,4 +25,5 @@ def warm_up() -> None:
     machine.classify(bar)
     machine.train(deck, epochs=1)
     machine.add_drawing(drawings[0])
+    machine.projection()  # It imports part of SciPy.
     use_kernel_for_lone_slides()
