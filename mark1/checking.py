@@ -28,7 +28,13 @@ _DOUBTFUL, _MISLABELLED = 0.3, 0.4
 """How far another class must lead a slide's own, as a share of the deck's usual lead."""
 _UNITS, _MOST_POTENTIOMETERS = 16_384, 2**22
 _SUMS_AT_ONCE = 2**21
-_JUDGE: dict[str, Any] = {"looks": 8, "scribbles": 0, "kept_slides": 0}
+_JUDGE: dict[str, Any] = {
+    "looks": 8,
+    "clear_look": 1.5,
+    "final_jitter": 0.2,
+    "scribbles": 0,
+    "kept_slides": 0,
+}
 _THUMBNAIL, _RESAVED = 12, 0.035
 """Saving as JPEG usually moves a thumbnail by 0.01. The likest of MNIST's 1s are 0.05 apart."""
 

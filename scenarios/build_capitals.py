@@ -27,7 +27,18 @@ def run(lab: Lab, save: str = "", units: int = 32_768, drawn: int = 7000, passes
 
     framing = Framing(zoom=0.9)  # Wide letters keep their corners.
     machine = Machine.from_preset(
-        "large", deck.classes, seed=lab.seed, units=units, framing=framing, jitter=1
+        "large",
+        deck.classes,
+        seed=lab.seed,
+        units=units,
+        framing=framing,
+        jitter=1,
+        final_jitter=0.2,
+        effort=170,
+        looks=24,
+        close_call=0.75,
+        clear_look=1.5,
+        benefit=2,
     )
     lab.say(f"Learning {len(deck):,} capitals, each jittered afresh in every pass.")
     lab.train(machine, deck, epochs=passes, others=others)

@@ -54,6 +54,8 @@ def run(
         units=units,
         window=10,
         margin=15,
+        effort=170,
+        final_jitter=0.2,
         close_call=1,
         benefit=4,
         looks=48,

@@ -265,8 +265,12 @@ PRESETS = {
         threshold=3,
         window=8,
         margin=30.0,
-        effort=170.0,
-        looks=24,
+        effort=500.0,
+        final_jitter=0.7,
+        looks=48,
+        clear_look=2.5,
+        benefit=3.0,
+        close_call=1.0,
     ),
 }
 
