@@ -55,9 +55,9 @@ def train(source, deck, test):
 
 
 def against_numpy(units, slides, seen, tests, unseen):
-    ours, machine = best_time(lambda: trained("modern", slides, 10, 0, units=units), 3)
+    ours, machine = best_time(lambda: trained("modern", slides, 10, 0, units=units), 5)
     peer = NumpyPerceptron(machine)
-    theirs, _ = best_time(lambda: peer.fit(seen, slides.targets), 2)
+    theirs, _ = best_time(lambda: peer.fit(seen, slides.targets), 3)
     our_batch, result = best_time(lambda: machine.evaluate(tests), 5)
     their_batch, answers = best_time(lambda: peer.predict(unseen), 3)
     accuracies = f", {result.accuracy:.2%}", f", {np.mean(answers == tests.targets):.2%}"

@@ -49,13 +49,10 @@ def processes(folder):
         "importing typer",
         python("-c", "import typer"),
     )
-    smallest = "import numba, PIL.Image; numba.njit(lambda: 0)()"
-    compare(
-        "`mark1 classify`", python(*classify), "the smallest numba program", python("-c", smallest)
-    )
     for name, command in (
         ("classify", classify),
         ("train", ("-m", "mark1", "train", "marks", "-o", folder / "m.mark1")),
+        ("open", ("-m", "mark1", "open", "--screenshot", folder / "window.png")),
     ):
         python(*command)()
         cold = python(*command, NUMBA_CACHE_DIR=str(folder / name))
