@@ -349,3 +349,15 @@ def test_a_gate_has_too_few_points_to_hold_back(hands):
     hands.pick("points", "XOR")
     hands.press("test")
     assert "three points" in hands.window.message and not hands.state.sheet.held.any()
+
+
+def test_the_pen_in_hand_is_lit(hands):
+    def face(pen):
+        return tuple(hands.pixel(f"workbench.pen{pen}", 0.5, 0.12))
+
+    hands.click("workbench.pen0")
+    hands.point("workbench.plane")
+    lit, resting = face(0), face(1)
+    hands.click("workbench.pen1")
+    hands.point("workbench.plane")
+    assert (face(0), face(1)) == (resting, lit) and lit[0] > resting[0] + 100

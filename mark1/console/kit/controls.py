@@ -36,7 +36,7 @@ class Control:
     An instrument gives the handlers that it needs. `press` gets the position and the mouse button;
     `drag` and `release` follow it even outside `rect`. `click` is for the left button, pressed and
     let go inside. `key` gets key presses while the control has the focus, and says whether it used
-    them; without it the Tab key passes the control by.
+    them; without it the Tab key passes the control by. `overlay` is drawn on top of `draw`.
     """
 
     name: str
@@ -50,6 +50,7 @@ class Control:
     wheel: Callable[[int], object] | None = None
     key: Callable[[Event], bool] | None = None
     draw: Callable[[Canvas], object] | None = None
+    overlay: Callable[[Canvas], object] | None = None
     entry: TextLine | None = field(default=None, repr=False)
     grid: Grid = field(init=False, repr=False)
 
@@ -258,8 +259,8 @@ class Controls:
             self._manager.update(seconds)
             self._manager.draw_ui(canvas.surface)
         for control in self.all:
-            if control.draw:
-                control.draw(canvas.on(control.grid))
+            for draw in filter(None, (control.draw, control.overlay)):
+                draw(canvas.on(control.grid))
         if self.focus:
             canvas.outline(self.grid.inset(self.focus.rect, -2), p.lighter(p.BLUE, 0.3), 2)
 

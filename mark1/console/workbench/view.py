@@ -150,7 +150,8 @@ class Workbench(View):
                 tip=self.words("workbench.pen_tip", name=pens[pen]),
                 lit=partial(self._holds, pen),
             )
-            control.draw = partial(self._draw_pen, cell, pen, pens[pen] if len(pens) <= 4 else "")
+            name = pens[pen] if len(pens) <= 4 else ""
+            control.overlay = partial(self._draw_pen, cell, pen, name)
         pick = partial(setattr, self, "pen", ERASER)
         controls.button(eraser, "workbench.eraser", pick, lit=partial(self._holds, ERASER))
 
