@@ -1,5 +1,6 @@
 """Slow jobs, done in order on one thread while the window goes on drawing."""
 
+import atexit
 import ctypes
 import gc
 import queue
@@ -13,6 +14,8 @@ from typing import Any, TypeVar
 Result = TypeVar("Result")
 TIDY_AFTER = 5
 """Seconds without a job."""
+_PATIENCE = 3
+"""Seconds for a last job. Python would end it wherever it stood, which inside NumPy can abort."""
 _PR_SET_THP_DISABLE = 41
 
 
@@ -23,7 +26,8 @@ class Background:
         self.waiting = 0
         self._jobs: queue.SimpleQueue[Any] = queue.SimpleQueue()
         self._finished: queue.SimpleQueue[Callable[[], object]] = queue.SimpleQueue()
-        threading.Thread(target=self._work, name="background", daemon=True).start()
+        self._thread = threading.Thread(target=self._work, name="background", daemon=True)
+        self._thread.start()
 
     def add(
         self,
@@ -44,7 +48,12 @@ class Background:
         return True
 
     def close(self) -> None:
+        """Drop the waiting jobs, and let the present one end before the program does."""
+        with suppress(queue.Empty):
+            while True:
+                self._jobs.get_nowait()
         self._jobs.put(None)
+        atexit.register(self._thread.join, _PATIENCE)
 
     def _work(self) -> None:
         for job, then, failed in iter(self._next_job, None):

@@ -1,4 +1,4 @@
-"""The wait before the first machine is ready."""
+"""The wait before the first machine is ready, and closing during it."""
 
 import os
 import subprocess
@@ -48,3 +48,19 @@ def test_on_a_first_run_no_frame_waits_for_the_compiler(tmp_path, pytestconfig):
     environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path), "PYGAME_HIDE_SUPPORT_PROMPT": "1"}
     command = [sys.executable, "-c", FRAMES]
     assert not subprocess.check_output(command, env=environment, cwd=pytestconfig.rootpath)
+
+
+BUSY = """
+import threading, time
+from mark1.console.background import Background
+
+background, begun = Background(), threading.Event()
+background.add(lambda: (begun.set(), time.sleep(0.3), print("ended")))
+background.add(lambda: print("too late"))
+begun.wait()
+background.close()
+"""
+
+
+def test_closing_lets_the_present_job_end_and_drops_the_rest():
+    assert subprocess.check_output([sys.executable, "-c", BUSY], text=True) == "ended\n"
