@@ -97,4 +97,4 @@ def explain_compiling(learning: bool = False) -> None:
         if sys.stderr.isatty():
             note("Compiling for this computer; later runs will be quicker")
 
-    share_compiling(learning, explain)
+    share_compiling(("motors" if learning else "camera", "answers"), explain)

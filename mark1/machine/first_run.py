@@ -1,7 +1,7 @@
 """Shortening the first run's wait, for the commands and the window.
 
 numba compiles one kernel at a time. So when it has to begin, a second process takes the kernels
-that are needed later, while this one takes those that find the ink. They meet in the cache.
+that are needed last. The two meet in the cache.
 """
 
 import atexit
@@ -9,24 +9,25 @@ import gc
 import os
 import subprocess
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 import numpy as np
 from numba.core import event
+from numpy.typing import NDArray
 
 
-def share_compiling(learning: bool, explain: Callable[[], object] = lambda: None) -> None:
+def share_compiling(parts: Sequence[str], explain: Callable[[], object] = lambda: None) -> None:
     """Be ready to share the work if anything has to be compiled, and then to call `explain`.
 
-    A caller that is `learning` waits for more kernels, and so takes the camera's too.
+    The second process takes these of `_PARTS`, in order.
     """
-    event.register("numba:compile", _Listener(learning, explain))
+    event.register("numba:compile", _Listener(parts, explain))
 
 
 class _Listener(event.Listener):
-    def __init__(self, learning: bool, explain: Callable[[], object]) -> None:
-        self._learning, self._explain, self._begun = learning, explain, False
+    def __init__(self, parts: Sequence[str], explain: Callable[[], object]) -> None:
+        self._parts, self._explain, self._begun = parts, explain, False
         self._was_collecting: list[bool] = []
 
     def on_start(self, started: event.Event) -> None:
@@ -36,16 +37,16 @@ class _Listener(event.Listener):
             self._begun = True
             self._explain()
             if started.data["dispatcher"].stats.cache_path:
-                _start_second_process(["learning"] * self._learning)
+                _start_second_process(self._parts)
 
     def on_end(self, _: event.Event) -> None:
         if self._was_collecting and self._was_collecting.pop():
             gc.enable()
 
 
-def _start_second_process(arguments: list[str]) -> None:
+def _start_second_process(parts: Sequence[str]) -> None:
     if (os.cpu_count() or 1) > 1:
-        command, unheard = [sys.executable, "-P", "-m", __name__, *arguments], subprocess.DEVNULL
+        command, unheard = [sys.executable, "-P", "-m", __name__, *parts], subprocess.DEVNULL
         with suppress(OSError):
             process = subprocess.Popen(command, stdin=unheard, stdout=unheard, stderr=unheard)
             atexit.register(process.wait)
@@ -62,21 +63,42 @@ def use_kernel_for_lone_slides() -> None:
         machine.classify(np.eye(20, dtype=bool))
 
 
-def _use_later_kernels(learning: bool) -> None:
-    from mark1.machine.machine import Machine
+def two_bars() -> NDArray[np.uint8]:
+    """A picture that is not plain, and so takes the stages that any drawing may."""
+    bars = np.zeros((64, 64), np.uint8)
+    bars[8:56, 8:14] = bars[8:56, 50:56] = 255
+    return bars
+
+
+def _use_camera() -> None:
     from sensors.camera.distances import DistanceFields
     from sensors.camera.exposure import expose
     from sensors.camera.framing import FULL_FRAMING
 
-    machine, retina = Machine.from_preset("modern", "ab", units=64), np.eye(20, dtype=bool)
-    if learning:
-        machine.teach(retina, "a")
-    else:
-        blank = DistanceFields(np.zeros((1, 2, 2), np.uint8), np.zeros((1, 9), np.float32))
-        expose(blank, np.arange(1), FULL_FRAMING)
-    use_kernel_for_lone_slides()
+    blank = DistanceFields(np.zeros((1, 2, 2), np.uint8), np.zeros((1, 9), np.float32))
+    expose(blank, np.arange(1), FULL_FRAMING)
 
+
+def _use_motors() -> None:
+    from mark1.machine.machine import Machine
+
+    Machine.from_preset("modern", "ab", units=64).teach(np.eye(20, dtype=bool), "a")
+
+
+def _use_page_stages() -> None:
+    from sensors.pages.page import Page
+
+    Page(two_bars()[None]).whole()
+
+
+_PARTS = {
+    "camera": _use_camera,
+    "answers": use_kernel_for_lone_slides,
+    "motors": _use_motors,
+    "pages": _use_page_stages,
+}
 
 if __name__ == "__main__":
     gc.disable()
-    _use_later_kernels("learning" in sys.argv)
+    for part in sys.argv[1:]:
+        _PARTS[part]()

@@ -14,16 +14,14 @@ def warm_up() -> None:
 
     Those that read a whole page, or survey a deck, are only ever used in the background.
     """
-    from mark1.machine.first_run import share_compiling, use_kernel_for_lone_slides
+    from mark1.machine.first_run import share_compiling, two_bars, use_kernel_for_lone_slides
 
-    share_compiling(learning=True)
-    bar = np.zeros((64, 64), np.uint8)
-    bar[8:56, 8:14] = 255
-    drawings = [Drawing("one", bar), Drawing("two", bar | bar[:, ::-1])]
-    deck = deck_of(drawings)
-    machine = mark1.Machine.from_preset("1960", deck.classes)
-    machine.classify(bar)
-    machine.train(deck, epochs=1)
+    share_compiling(("motors", "pages"))
+    bars = two_bars()
+    drawings = [Drawing("one", bars * (np.arange(len(bars)) < 32)), Drawing("two", bars)]
+    machine = mark1.Machine.from_preset("1960", [drawing.label for drawing in drawings])
+    machine.classify(drawings[0].ink)
+    use_kernel_for_lone_slides()
+    machine.train(deck_of(drawings), epochs=1)
     machine.add_drawing(drawings[0])
     machine.projection()  # It imports part of SciPy.
-    use_kernel_for_lone_slides()
